@@ -1,0 +1,12 @@
+module github.com/hegel/hegel
+
+go 1.26.0
+
+require (
+	github.com/fatih/structtag v1.2.0 // indirect
+	github.com/google/go-cmp v0.7.0 // indirect
+	github.com/kr/pretty v0.3.1 // indirect
+	github.com/kr/text v0.2.0 // indirect
+	github.com/rogpeppe/go-internal v1.9.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
