@@ -1,0 +1,29 @@
+// Package raw reads and writes values by address, for hot paths that have checked the type
+// beforehand and cannot afford a reflect.Value each time.
+package raw
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// An Addr is the address of a value whose type its holder knows.
+type Addr struct{ p unsafe.Pointer }
+
+// Of returns the address that p holds.
+func Of[T any](p *T) Addr { return Addr{unsafe.Pointer(p)} }
+
+// OfValue returns the address of an addressable value.
+func OfValue(v reflect.Value) Addr { return Addr{v.Addr().UnsafePointer()} }
+
+// As returns a as a pointer to T, which must have the memory layout of what is there.
+func As[T any](a Addr) *T { return (*T)(a.p) }
+
+// Add returns the address of a field or element within the value at a.
+func (a Addr) Add(offset uintptr) Addr { return Addr{unsafe.Add(a.p, offset)} }
+
+// IsNil reports whether a is the zero Addr.
+func (a Addr) IsNil() bool { return a.p == nil }
+
+// Value returns the value of type t at a, settable even if it is an unexported field.
+func (a Addr) Value(t reflect.Type) reflect.Value { return reflect.NewAt(t, a.p).Elem() }
