@@ -1,0 +1,72 @@
+package stall
+
+import (
+	"slices"
+	"strings"
+)
+
+// A role says whether a goroutine could release a stuck worker.
+type role int
+
+const (
+	actor   role = iota // runs user code, now or later
+	dormant             // does nothing unless an actor moves first
+	harness             // holds the machine, but only waits for the workers
+)
+
+// roles sorts the goroutines. One that is missing is an actor.
+func (s Snapshot) roles() map[int]role {
+	parents := s.parents()
+	busy, above := map[int]bool{}, map[int]bool{}
+	for _, g := range s.busy {
+		busy[g.ID] = true
+		for _, id := range ancestors(parents, g.ID) {
+			above[id] = true
+		}
+	}
+	roles := map[int]role{}
+	for i, g := range s.all {
+		switch {
+		case busy[g.ID]:
+		case i == 0, // the watchdog
+			above[g.ID] && (g.top().inHegel() || g.inTesting()),  // the test and its parents
+			(above[g.parent] || busy[g.parent]) && g.onlyHegel(): // idle workers
+			roles[g.ID] = harness
+		case g.inTesting(), hasPrefix(g.top().Function, "os/signal.signal_recv"):
+			roles[g.ID] = dormant
+		}
+	}
+	return roles
+}
+
+var module = strings.TrimSuffix(thisPackage, "/internal/stall")
+
+func (f Frame) inHegel() bool {
+	return hasPrefix(f.Function, module+".", module+"/engine.", module+"/shrink.", module+"/internal/") &&
+		!strings.HasSuffix(f.File, "_test.go")
+}
+
+// plumbing reports whether f is merely a way to wait or to start a goroutine.
+func (f Frame) plumbing() bool {
+	return hasPrefix(f.Function, "runtime.", "sync.", "internal/sync.", "time.", "golang.org/x/sync/errgroup.")
+}
+
+// top returns the innermost frame that is not plumbing.
+func (g Goroutine) top() Frame {
+	for _, f := range g.Frames {
+		if !f.plumbing() {
+			return f
+		}
+	}
+	return Frame{}
+}
+
+// onlyHegel reports whether g runs hegel's code and nobody else's.
+func (g Goroutine) onlyHegel() bool {
+	return g.top().inHegel() && !slices.ContainsFunc(g.Frames, func(f Frame) bool { return !f.inHegel() && !f.plumbing() })
+}
+
+// inTesting reports whether g waits for another test.
+func (g Goroutine) inTesting() bool {
+	return g.State == "chan receive" && hasPrefix(g.top().Function, "testing.")
+}

@@ -1,0 +1,93 @@
+package stall
+
+import (
+	"reflect"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+)
+
+func dumpStacks() string {
+	for size := 64 << 10; ; size *= 4 {
+		buf := make([]byte, size)
+		if n := runtime.Stack(buf, true); n < size {
+			return string(buf[:n])
+		}
+	}
+}
+
+var (
+	thisPackage = reflect.TypeFor[Token]().PkgPath()
+	markCall    = regexp.MustCompile(`^` + regexp.QuoteMeta(thisPackage) + `\.Mark\(0x([0-9a-f]+)`)
+	// The state ends before notes such as ", 2 minutes" and profiler labels.
+	header   = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[(.*?)(?: \(scan\))?(?:,| labels:|\]:)`)
+	creator  = regexp.MustCompile(`^created by (.*?)(?: in goroutine (\d+))?$`)
+	position = regexp.MustCompile(`^\t(.*):(\d+)(?: \+0x.*| fp=.*)?$`)
+)
+
+// parseStacks reads the output of runtime.Stack, skipping lines it does not know.
+func parseStacks(dump string) []Goroutine {
+	var all []Goroutine
+	for entry := range strings.SplitSeq(dump, "\n\n") {
+		entry, _, _ = strings.Cut(entry, "\n[originating from") // GODEBUG=tracebackancestors
+		lines := strings.Split(entry, "\n")
+		head := header.FindStringSubmatch(lines[0])
+		if head == nil {
+			continue
+		}
+		g := Goroutine{ID: number(head[1]), State: head[2]}
+		for i := 2; i < len(lines); i++ {
+			if at := position.FindStringSubmatch(lines[i]); at != nil {
+				g.add(lines[i-1], Frame{File: at[1], Line: number(at[2])})
+			}
+		}
+		all = append(all, g)
+	}
+	return all
+}
+
+// add records a frame, given the line that names its function.
+func (g *Goroutine) add(call string, f Frame) {
+	if m := creator.FindStringSubmatch(call); m != nil {
+		f.Function = m[1]
+		g.CreatedBy, g.parent = f, number(m[2])
+		return
+	}
+	if m := markCall.FindStringSubmatch(call); m != nil {
+		address, _ := strconv.ParseUint(m[1], 16, 64)
+		g.tokens = append(g.tokens, uintptr(address))
+	}
+	f.Function = call
+	if args := strings.LastIndexByte(call, '('); args >= 0 {
+		f.Function = call[:args]
+	}
+	g.Frames = append(g.Frames, f)
+}
+
+// number is zero for an absent group.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// onSync reports whether a state is a wait that only a call on the same sync
+// value can end. A channel is different: the runtime's timers send on some.
+func onSync(state string) bool {
+	switch state {
+	case "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "sync.Cond.Wait", "sync.WaitGroup.Wait":
+		return true
+	}
+	return false
+}
+
+func parked(state string) bool { return hasPrefix(state, "sync.", "chan ", "select") }
+
+func hasPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
