@@ -19,9 +19,9 @@ const (
 )
 
 // Diff lists differences between large values, each as "path: got != want".
-// It returns nil if both are short enough to read side by side.
+// It returns nil if both are short and tell themselves apart side by side.
 func (p Printer) Diff(got, want reflect.Value) []string {
-	if width(p.Value(got)) <= sideBySide && width(p.Value(want)) <= sideBySide {
+	if a, b := p.Value(got), p.Value(want); a != b && max(width(a), width(b)) <= sideBySide {
 		return nil
 	}
 	d := differ{Printer: p, methods: new(methods), fuel: new(maxCompared), room: maxDifferences + 1}
@@ -128,7 +128,8 @@ func concrete(v reflect.Value) reflect.Value {
 	return v
 }
 
-// compareDescriptions settles the matter if either value is pooled or prints itself in brief.
+// compareDescriptions goes by the names and methods that print values, and reports whether they
+// settle the matter.
 func (d *differ) compareDescriptions(a, b reflect.Value) bool {
 	if isPredeclared(a.Type()) && isPredeclared(b.Type()) {
 		return false
@@ -140,12 +141,29 @@ func (d *differ) compareDescriptions(a, b reflect.Value) bool {
 		return false
 	}
 	*d.fuel -= 20 + (len(x)+len(y))/8
-	if len(x) > sideBudget && len(y) > sideBudget {
+	switch {
+	case x == y:
+		return d.isOpaque(expose(a))
+	case len(x) > sideBudget && len(y) > sideBudget:
 		d.compareText(x, y)
-	} else if x != y {
+	default:
 		d.differ("", a, b, named)
 	}
 	return true
+}
+
+// isOpaque reports whether the insides of v may differ in a value that is equal to it.
+// Otherwise a String method may be hiding the very difference that we are looking for.
+func (d *differ) isOpaque(v reflect.Value) bool {
+	if _, ok := d.name(v); ok {
+		return true
+	}
+	t := v.Type()
+	if t.Kind() != reflect.Pointer {
+		t = reflect.PointerTo(t)
+	}
+	_, hasEqual := t.MethodByName("Equal")
+	return hasEqual || t.Implements(reflect.TypeFor[error]())
 }
 
 func (d *differ) revisits(a, b reflect.Value) bool {
@@ -183,8 +201,8 @@ func (d *differ) compareParts(a, b reflect.Value) {
 		d.compareText(a.String(), b.String())
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer: // only their addresses could differ
 	default:
-		if !a.Equal(b) && d.show(a, elided) != d.show(b, elided) { // NaN prints alike
-			d.differ("", a, b, elided)
+		if w := d.walker(0); !a.Equal(b) && w.scalar(a) != w.scalar(b) { // NaN prints alike
+			d.note("", w.scalar(a)+" != "+w.scalar(b))
 		}
 	}
 }

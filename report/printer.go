@@ -21,14 +21,21 @@ const (
 )
 
 // Value returns v on one line.
-func (p Printer) Value(v reflect.Value) string { return p.tree(v, named, lineBudget).line() }
+func (p Printer) Value(v reflect.Value) string { return p.tree(v, lineBudget).line() }
 
 // Block returns more of v than Value does, on several lines if it is long.
-func (p Printer) Block(v reflect.Value) string { return p.tree(v, named, blockBudget).block() }
+func (p Printer) Block(v reflect.Value) string { return p.tree(v, blockBudget).block() }
 
-func (p Printer) tree(v reflect.Value, how typing, budget int) node {
+func (p Printer) name(v reflect.Value) (string, bool) {
+	if p.Name == nil {
+		return "", false
+	}
+	return p.Name(v)
+}
+
+func (p Printer) tree(v reflect.Value, budget int) node {
 	w := walker{Printer: p, budget: budget, methods: new(methods)}
-	return w.walk(v, how)
+	return w.walk(v, named)
 }
 
 // A node is a printed value: text alone, or text before parts in braces.

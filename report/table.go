@@ -80,8 +80,9 @@ func rows(calls []numbered) []row {
 		next := maps.Clone(current)
 		maps.DeleteFunc(next, func(worker, j int) bool {
 			c := calls[j]
+			returned := c.Start <= c.End && c.Status != "stuck"
 			tied := c.Start == c.End && c.End == calls[i].Start && turn[j] < turn[i]
-			return worker == calls[i].Worker || tied || c.Start <= c.End && c.End < calls[i].Start
+			return worker == calls[i].Worker || returned && (tied || c.End < calls[i].Start)
 		})
 		if len(next) < len(current) {
 			all = append(all, current)

@@ -30,7 +30,7 @@ type Call struct {
 	Binds         []string // parallel to Results: the name of each that was pooled, or ""
 	Status        string   // "", "rejected", "panicked", "stuck"...
 	Notes         []string // lines under the call
-	Start, End    int64    // nanoseconds, when Concurrent; End is below Start if it never returned
+	Start, End    int64    // nanoseconds, when Concurrent; End is unread if "stuck" or below Start
 }
 
 // A Section follows the calls. A lone entry in Lines shares a line with the Title.
@@ -134,18 +134,16 @@ func (t Trace) closing() []string {
 	lines = stepsLimit.cut(lines)
 	widest := 0
 	for _, f := range t.Footer {
-		widest = max(widest, width(f.label()))
+		widest = max(widest, width(label(f.Name)))
 	}
 	for _, f := range t.Footer {
-		lines = append(lines, pad(f.label(), widest+1)+oneLine(f.Value))
+		lines = append(lines, pad(label(f.Name), widest+1)+oneLine(f.Value))
 	}
 	if n := len(lines) - 1; n >= 0 && lines[n] == "" {
 		return lines[:n]
 	}
 	return lines
 }
-
-func (f Field) label() string { return label(f.Name) }
 
 func label(name string) string { return oneLine(strings.TrimSuffix(name, ":")) + ":" }
 

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -124,10 +122,8 @@ var literalTypes = []reflect.Type{reflect.TypeFor[int](), reflect.TypeFor[string
 
 // describe returns the name of v in its pool, or else what its own methods say.
 func (w *walker) describe(v reflect.Value) (string, bool) {
-	if w.Name != nil {
-		if name, ok := w.Name(v); ok {
-			return name, true
-		}
+	if name, ok := w.name(v); ok {
+		return name, true
 	}
 	text, isError, ok := w.methods.call(v)
 	switch {
@@ -231,39 +227,4 @@ func (w *walker) entries(m reflect.Value) []entry {
 		return cmp.Compare(a.text, b.text)
 	})
 	return entries
-}
-
-// shownFields leaves out blank fields and locks, which say nothing about the state.
-func shownFields(t reflect.Type) []reflect.StructField {
-	return slices.DeleteFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool {
-		return f.Name == "_" || f.Type == reflect.TypeFor[sync.Mutex]() || f.Type == reflect.TypeFor[sync.RWMutex]()
-	})
-}
-
-func isNil(v reflect.Value) bool {
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Map, reflect.Slice, reflect.Chan, reflect.Func, reflect.UnsafePointer:
-		return v.IsNil()
-	}
-	return false
-}
-
-func isBytes(v reflect.Value) bool {
-	return v.Kind() == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]()
-}
-
-var (
-	// typeNoise matches struct tags, package qualifiers and the numbers of local types.
-	typeNoise = regexp.MustCompile(` "(\\.|[^"\\])*"|[\pL\pN_][\pL\pN_./~%-]*\.|·\d+`)
-	typeAlias = regexp.MustCompile(`interface \{\}|\[\]uint8\b`)
-)
-
-func typeName(t reflect.Type) string {
-	name := typeAlias.ReplaceAllStringFunc(typeNoise.ReplaceAllString(t.String(), ""), func(s string) string {
-		if s == "[]uint8" {
-			return "[]byte"
-		}
-		return "any"
-	})
-	return clip(name, lineBudget/2)
 }

@@ -23,9 +23,9 @@ func decode(text string) (Case, error) {
 	}
 	r := reader{rules: map[string]int64{}}
 	text = lineBreaks.Replace(strings.TrimPrefix(text, "\ufeff"))
-	number, read := 0, r.readVersion
+	read := r.readVersion
 	for line := range strings.Lines(text) {
-		number++
+		r.line++
 		r.rest = line
 		if r.peek() == "" {
 			continue
@@ -35,24 +35,30 @@ func decode(text string) (Case, error) {
 			err = fmt.Errorf("unexpected %.40q", extra)
 		}
 		if err != nil {
-			return Case{Machine: r.Machine}, fmt.Errorf("line %d: %w", number, err)
+			return Case{Machine: r.Machine}, fmt.Errorf("line %d: %w", r.line, err)
 		}
 		if read = r.readLine; !r.named {
 			read = r.readMachine
 		}
 	}
 	if !r.ended {
-		return Case{Machine: r.Machine}, fmt.Errorf(`line %d: it is cut short: the last line must be "end"`, max(number, 1))
+		return Case{Machine: r.Machine}, fmt.Errorf(`line %d: it is cut short: the last line must be "end"`, max(r.line, 1))
 	}
 	return r.Case, nil
 }
 
 type reader struct {
 	Case
-	rest         string           // of the current line
-	closers      []string         // of the open spans
+	rest         string // of the current line
+	line         int
+	open         []opening
 	rules        map[string]int64 // index into Rules
 	named, ended bool
+}
+
+type opening struct {
+	closer string
+	line   int
 }
 
 // peek returns the next word of the line, or "" at its end or at a comment.
@@ -116,7 +122,7 @@ func (r *reader) readMachine() error {
 	}
 	name, err := r.name("machine")
 	// A name that is cut short, or only half read, must not pass for another machine's.
-	if r.peek() == "" && strings.HasSuffix(r.rest, "\n") {
+	if strings.HasSuffix(r.rest, "\n") && r.peek() == "" {
 		r.Machine = name
 	}
 	r.named = true
@@ -133,8 +139,8 @@ func (r *reader) readLine() error {
 		r.Flaky = true
 	case r.accept("end"):
 		r.ended = true
-		if len(r.closers) > 0 {
-			return fmt.Errorf(`expected %q before "end"`, r.closers[len(r.closers)-1])
+		if n := len(r.open) - 1; n >= 0 {
+			return fmt.Errorf("expected %q, to close what line %d opens", r.open[n].closer, r.open[n].line)
 		}
 	default:
 		for word := r.next(); word != ""; word = r.next() {
@@ -152,23 +158,23 @@ func (r *reader) readLine() error {
 
 // close ends the innermost span if word is its closer.
 func (r *reader) close(word string) bool {
-	n := len(r.closers) - 1
-	if n < 0 || r.closers[n] != word {
+	n := len(r.open) - 1
+	if n < 0 || r.open[n].closer != word {
 		return false
 	}
-	r.closers = r.closers[:n]
+	r.open = r.open[:n]
 	return true
 }
 
 func (r *reader) readChoice(word string) error {
-	if len(r.Tape) == maxChoices || len(r.closers) > math.MaxUint16 {
+	if len(r.Tape) == maxChoices || len(r.open) > math.MaxUint16 {
 		return fmt.Errorf("it is past the limit of %d choices, nested %d deep", maxChoices, math.MaxUint16)
 	}
 	choice, ok := parseWord(word)
 	if !ok {
 		return fmt.Errorf("%.40q is not a step or a value", word)
 	}
-	choice.Depth = uint16(len(r.closers))
+	choice.Depth = uint16(len(r.open))
 	closer := syntaxes[choice.Kind].closer
 	var err error
 	switch {
@@ -186,7 +192,7 @@ func (r *reader) readChoice(word string) error {
 	}
 	r.Tape = append(r.Tape, choice)
 	if closer != "" {
-		r.closers = append(r.closers, closer)
+		r.open = append(r.open, opening{closer, r.line})
 	}
 	return err
 }
