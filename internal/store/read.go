@@ -158,12 +158,18 @@ func (r *reader) readLine() error {
 
 // close ends the innermost span if word is its closer.
 func (r *reader) close(word string) bool {
-	n := len(r.open) - 1
-	if n < 0 || r.open[n].closer != word {
+	if r.closer() != word {
 		return false
 	}
-	r.open = r.open[:n]
+	r.open = r.open[:len(r.open)-1]
 	return true
+}
+
+func (r *reader) closer() string {
+	if len(r.open) == 0 {
+		return ""
+	}
+	return r.open[len(r.open)-1].closer
 }
 
 func (r *reader) readChoice(word string) error {
@@ -175,7 +181,7 @@ func (r *reader) readChoice(word string) error {
 		return fmt.Errorf("%.40q is not a step or a value", word)
 	}
 	choice.Depth = uint16(len(r.open))
-	closer := syntaxes[choice.Kind].closer
+	closer := syntaxes[choice.Kind].closerWithin(r.closer())
 	var err error
 	switch {
 	case choice.Kind == engine.Call:

@@ -43,6 +43,15 @@ var syntaxes = [...]syntax{
 	engine.Round:   {word: "round", closer: "join", step: true},
 }
 
+// closerWithin returns the closer of a span whose parent has the given one. A line break closes
+// only one span, so a Call or Setup directly inside another, which no run makes, needs its own.
+func (s syntax) closerWithin(parent string) string {
+	if s.closer == endOfLine && parent == endOfLine {
+		return ";"
+	}
+	return s.closer
+}
+
 func formatInt(v int64) string         { return strconv.FormatInt(v, 10) }
 func parseInt(s string) (int64, error) { return strconv.ParseInt(s, 10, 64) }
 

@@ -69,7 +69,7 @@ func (w *writer) choice(c Case, choice engine.Choice, hasChildren bool) {
 		return
 	}
 	// Inside a Call or Setup a line break would close it.
-	if s.step && !w.inLine() {
+	if s.step && w.closer() != endOfLine {
 		w.newline()
 	}
 	w.word(s.word)
@@ -82,11 +82,15 @@ func (w *writer) choice(c Case, choice engine.Choice, hasChildren bool) {
 	} else if choice.Value != 0 {
 		w.word("=" + formatInt(choice.Value))
 	}
-	w.open = append(w.open, span{int(choice.Depth), s.closer, s.step})
+	w.open = append(w.open, span{int(choice.Depth), s.closerWithin(w.closer()), s.step})
 }
 
-func (w *writer) inLine() bool {
-	return len(w.open) > 0 && w.open[len(w.open)-1].closer == endOfLine
+// closer returns that of the innermost open span, or "".
+func (w *writer) closer() string {
+	if len(w.open) == 0 {
+		return ""
+	}
+	return w.open[len(w.open)-1].closer
 }
 
 // closeTo closes the spans at the given depth and below.
@@ -99,7 +103,7 @@ func (w *writer) closeTo(depth int) {
 		w.open = w.open[:n]
 		if s.step && s.closer != endOfLine {
 			w.word(s.closer)
-			if !w.inLine() {
+			if w.closer() != endOfLine {
 				w.newline()
 			}
 		} else {
