@@ -28,11 +28,16 @@ func (s Snapshot) roles() map[int]role {
 	for i, g := range s.all {
 		switch {
 		case busy[g.ID]:
-		case i == 0, // the watchdog
-			above[g.ID] && (g.top().inHegel() || g.inTesting()),  // the test and its parents
-			(above[g.parent] || busy[g.parent]) && g.onlyHegel(): // idle workers
+		case i == 0: // the watchdog
 			roles[g.ID] = harness
-		case g.inTesting(), hasPrefix(g.top().Function, "os/signal.signal_recv"):
+		case g.awaitsSignal():
+			roles[g.ID] = dormant
+		case !parked(g.State): // even in hegel's code, it may be on its way to a call
+		case above[g.ID] && (g.top().inHegel() || g.inTesting()): // the test and its parents
+			roles[g.ID] = harness
+		case (above[g.parent] || busy[g.parent]) && g.onlyHegel(): // an idle worker
+			roles[g.ID] = harness
+		case g.inTesting():
 			roles[g.ID] = dormant
 		}
 	}
@@ -44,6 +49,11 @@ var module = strings.TrimSuffix(thisPackage, "/internal/stall")
 func (f Frame) inHegel() bool {
 	return hasPrefix(f.Function, module+".", module+"/engine.", module+"/shrink.", module+"/internal/") &&
 		!strings.HasSuffix(f.File, "_test.go")
+}
+
+// watchdog reports whether f, called by a timer, only ever ends a test.
+func (f Frame) watchdog() bool {
+	return hasPrefix(f.Function, "testing.") || f.inHegel() && hasPrefix(f.Function, module+".", module+"/engine.", thisPackage+".")
 }
 
 // plumbing reports whether f is merely a way to wait or to start a goroutine.
@@ -70,3 +80,6 @@ func (g Goroutine) onlyHegel() bool {
 func (g Goroutine) inTesting() bool {
 	return g.State == "chan receive" && hasPrefix(g.top().Function, "testing.")
 }
+
+// awaitsSignal reports whether g is the loop that passes signals to channels.
+func (g Goroutine) awaitsSignal() bool { return g.top().Function == "os/signal.signal_recv" }

@@ -1,4 +1,3 @@
-// Package stall explains, from goroutine dumps, why workers have stopped.
 package stall
 
 import (
