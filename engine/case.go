@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/hegel/hegel/internal/raw"
+)
+
+// MaxWorkers is the most workers in one round.
+const MaxWorkers = 256
+
+// A Config describes a machine and the shape of its cases.
+type Config struct {
+	Rules      []Rule
+	Invariants []Invariant
+	Steps      int
+
+	Concurrent             bool
+	MinWorkers, MaxWorkers int
+	// Guarded says that a round is safe only as planned, so that rejecting one of its calls voids the case.
+	Guarded bool
+
+	Timeout  time.Duration
+	Deadline time.Time // when a call still running must be reported; zero for never
+}
+
+// A Rule is what the engine knows of one: how to choose it.
+type Rule struct {
+	Group  int // from 0
+	Weight int // above 0
+}
+
+// An Invariant is what the engine knows of one: when to run it.
+type Invariant struct{ Always bool }
+
+// A Machine is the user's code as the engine sees it. Any method may panic, or end its goroutine
+// through [Source.Reject]; the case then carries on in a new goroutine.
+type Machine interface {
+	// Setup makes the fresh machine of a new case.
+	Setup()
+	// Plan draws the arguments of c from the main worker, and reports whether c is enabled.
+	Plan(c *Invocation) bool
+	// Admit reports whether the planned calls are safe in every order, or else which to drop.
+	Admit(round []Invocation) (drop int, ok bool)
+	// Invoke runs c. Calls of a round run at once, each worker's on its own goroutine.
+	Invoke(w *Worker, c *Invocation)
+	// Join follows a round, whatever became of it.
+	Join(round []Invocation)
+	// Invariant runs invariant i.
+	Invariant(i int)
+	// NextState follows the invariants of a concurrent case, where several states may be possible.
+	// It reports whether they must run again on another, and whether the one that failed is ruled out.
+	NextState(failed bool) (again, excused bool)
+	// Finish ends the case. It is called until it returns, and must get further each time.
+	Finish()
+}
+
+// A Case says what to run next.
+type Case struct {
+	Seed uint64
+	// Script, if set, is replayed, with every invariant after every step. Seed then varies only timing.
+	Script Tape
+	// Patience, if set, replaces the timeout: the case is expected to hang.
+	Patience time.Duration
+}
+
+// CaseSeed returns the seed of case n of a run. Cases are independent, so they can run in any order.
+func CaseSeed(run uint64, n int) uint64 { return derive(run, uint64(n)) }
+
+// An Invocation is one call of a rule.
+type Invocation struct {
+	Frame      raw.Addr // its arguments and results, kept for the Machine
+	Start, End int64    // nanoseconds on the monotonic clock, if Concurrent
+	Serial     uint32
+	Round      int32 // from 0; a lone call's is its step
+	Rule       int32
+	Worker     uint8
+	Status     Status
+	Concurrent bool
+}
+
+// A Status says how far an Invocation got.
+type Status uint8
+
+const (
+	Planning Status = iota // its arguments are being drawn
+	Planned
+	Running // after the case, this means that it never returned
+	Unwound // by a panic or a fatal failure
+	Rejected
+	Completed
+)
+
+// A Result is the outcome of a case. Its slices are valid until the next case begins.
+type Result struct {
+	Failure *Failure // nil if the case passed
+	Tape    Tape
+	Calls   []Invocation
+	Steps   int
+	Misfit  bool // the script no longer fits the machine
+}
+
+// A Tally counts what became of a rule's calls, over all cases.
+type Tally struct{ Completed, Rejected int }

@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/hegel/hegel/internal/stall"
+)
+
+// A crew is the workers that run rounds. They last from case to case and start each round from a
+// spin barrier: fresh goroutines would rarely overlap at all.
+//
+// Between that barrier and the end of a worker's last call, workers share no synchronisation,
+// which would hide races from the detector.
+type crew struct {
+	hands   []*Worker // hands[0] runs on the main goroutine
+	started int       // hands, but for the first, that have a goroutine
+	procs   int
+	epoch   time.Time
+	lanes   []lane // scratch
+
+	quorum  int32 // hands that can run at once in this round
+	arrived atomic.Int32
+	pending atomic.Int32 // hands yet to finish this round
+	joined  gate
+	closing bool
+}
+
+// A lane is one worker's share of a round.
+type lane struct {
+	next, end int // its calls, as positions in the round
+	rank, of  int
+	timing    random
+	begun     bool
+}
+
+func (r *Runner) hire() {
+	if !r.config.Concurrent {
+		return
+	}
+	r.procs, r.epoch = runtime.GOMAXPROCS(0), time.Now()
+	r.joined.init()
+	r.hands = make([]*Worker, r.config.MaxWorkers)
+	for i := range r.hands {
+		w := &Worker{token: new(stall.Token), index: i + 1}
+		w.gate.init()
+		r.hands[i] = w
+	}
+	r.hands[0].token = r.main.token
+}
+
+// InRound reports whether the workers of a round are running.
+func (r *Runner) InRound() bool { return r.pending.Load() > 0 }
+
+// Clock returns the time by which the calls of a round are measured.
+func (r *Runner) Clock() int64 { return int64(time.Since(r.epoch)) }
+
+// release deals the planned round out to the hands and starts them.
+func (r *Runner) release() {
+	round := r.round()
+	r.lanes = r.lanes[:0]
+	for i := range round {
+		if i == 0 || round[i].Worker != round[i-1].Worker {
+			r.lanes = append(r.lanes, lane{next: i, rank: len(r.lanes)})
+		}
+		r.lanes[len(r.lanes)-1].end = i + 1
+	}
+	n := len(r.lanes)
+	for i := range round {
+		round[i].Concurrent = n > 1
+	}
+	// The first hands are the ones that surely overlap, so every lane must get its turn on them.
+	for i := n - 1; i > 0; i-- {
+		j := r.dice.below(i + 1)
+		r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
+	}
+	r.quorum = int32(min(n, r.procs))
+	r.arrived.Store(0)
+	r.pending.Store(int32(n))
+	for i, l := range r.lanes {
+		w := r.hands[i]
+		if i >= r.handsUsed {
+			w.reset(derive(r.Seed, 1))
+			w.Scope, r.handsUsed = r.main.Scope, i+1
+		}
+		l.of, l.timing = n, random(r.dice.bits())
+		w.lane = l
+	}
+	for ; r.started < n-1; r.started++ {
+		r.launchHand(r.hands[r.started+1])
+	}
+	for i := n - 1; i > 0; i-- {
+		r.hands[i].gate.open()
+	}
+	r.phase = racing
+}
+
+func (r *Runner) launchHand(w *Worker) {
+	spins, working := 0, false
+	if w.index <= r.procs {
+		spins = patientSpins
+	}
+	r.launch(w.token, func() {
+		for {
+			if !working {
+				if w.gate.pass(spins); r.closing {
+					return
+				}
+			}
+			working = true
+			r.work(w)
+			working = false
+		}
+	}, func(panicked any) bool { return r.laneUnwound(w, panicked) })
+}
+
+// work runs what is left of w's lane.
+func (r *Runner) work(w *Worker) {
+	round := r.round()
+	if !w.begun {
+		w.begun = true
+		r.arrived.Add(1)
+		spin(patientSpins, func() bool { return r.arrived.Load() >= r.quorum })
+	}
+	for ; w.next < w.end && !r.failed(); w.next++ {
+		c, p := &round[w.next], &r.planned[w.next]
+		p.drawer, p.drawFrom = w, len(w.tape)
+		w.depth, w.start, w.serial, w.cursor = 2, len(w.tape), c.Serial, p.rest
+		w.random = random(derive(r.Seed, uint64(c.Serial)))
+		r.stagger(w)
+		c.Status, c.Start = Running, r.Clock()
+		r.machine.Invoke(w, c)
+		r.endLaneCall(w, r.returned(w))
+	}
+	r.leaveRound()
+}
+
+// stagger shifts a call a little against those of other workers. No one offset suits every race.
+func (r *Runner) stagger(w *Worker) {
+	bits := w.timing.bits()
+	if w.of > r.procs && bits&7 == 0 {
+		runtime.Gosched() // others are waiting for a processor
+	}
+	if bits&8 != 0 {
+		idle(int(bits >> 32 % (16 << (bits >> 4 & 7))))
+	}
+}
+
+func (r *Runner) endLaneCall(w *Worker, status Status) {
+	c := &r.round()[w.next]
+	c.Status, c.End = status, r.Clock()
+	r.planned[w.next].drawTo = len(w.tape)
+	if status == Rejected && r.config.Guarded {
+		r.Fail(&Failure{Cause: Void})
+	}
+}
+
+func (r *Runner) laneUnwound(w *Worker, panicked any) bool {
+	if !w.reclaim() {
+		return false
+	}
+	status := Unwound
+	if r.explain(w, panicked) {
+		status = Rejected
+	}
+	r.endLaneCall(w, status)
+	w.next++
+	return true
+}
+
+func (r *Runner) leaveRound() {
+	if r.pending.Add(-1) == 0 {
+		r.joined.open()
+	}
+}
+
+func (r *Runner) await() { r.joined.pass(patientSpins) }
+
+func (r *Runner) dismiss() {
+	r.closing = true
+	for i := range r.started {
+		r.hands[i+1].gate.open()
+	}
+}

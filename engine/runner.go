@@ -1,0 +1,233 @@
+package engine
+
+import (
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hegel/hegel/internal/race"
+	"github.com/hegel/hegel/internal/stall"
+)
+
+// A Runner runs cases of one machine, one after another, reusing its memory.
+type Runner struct {
+	config  Config
+	machine Machine
+	main    *Worker
+	all     swarm   // chooses among all rules
+	groups  []swarm // choose within one group
+	tallies []Tally
+
+	failure atomic.Pointer[Failure]
+	calls   []Invocation
+	result  Result
+	progress
+	planner
+	crew
+
+	next       func(*Result) (Case, bool)
+	done       chan struct{}
+	goroutines errgroup.Group
+	watchdog
+}
+
+// progress is the place that a case has reached. It is kept here, not on a stack,
+// because the goroutine that runs the case can end at any call.
+type progress struct {
+	Case
+	phase  phase
+	dice   random // decides what is not on the tape: rules to try, sampling, timing
+	serial uint32
+	misfit bool
+	races  int
+
+	workers, handsUsed int // drawn for this case; so far given a lane in it
+
+	steps, maxSteps int
+	fillSteps       int  // steps to take with one worker before the first round
+	misses          int  // attempts in a row that made no step
+	burst           int  // lone calls left in this step
+	group           int  // of this step
+	moved, touched  bool // in this step a call completed; a call ran at all
+
+	checks checks
+}
+
+type phase uint8
+
+const (
+	between phase = iota // cases
+	settingUp
+	stepping
+	calling  // a lone call
+	planning // a round
+	racing   // the main goroutine runs its share of a round
+	joining
+	judging // the round
+	checking
+	finishing
+)
+
+// NewRunner returns a Runner for the machine that build makes, which may keep the Runner.
+func NewRunner(config Config, build func(*Runner) Machine) *Runner {
+	r := &Runner{
+		config:  config,
+		main:    &Worker{token: new(stall.Token)},
+		tallies: make([]Tally, len(config.Rules)),
+		calls:   make([]Invocation, 0, min(config.Steps, 64)),
+		done:    make(chan struct{}, 1),
+	}
+	r.main.tape = make(Tape, 0, min(16+4*config.Steps, 256))
+	r.all, r.groups = newSwarms(config)
+	r.hire()
+	r.machine = build(r)
+	return r
+}
+
+// Main returns the worker that runs everything but the calls of rounds.
+func (r *Runner) Main() *Worker { return r.main }
+
+// Calls returns the calls of the current case so far.
+func (r *Runner) Calls() []Invocation { return r.calls }
+
+// Replaying reports whether the current case follows a script.
+func (r *Runner) Replaying() bool { return r.Script != nil }
+
+// Tallies returns a count for each rule.
+func (r *Runner) Tallies() []Tally { return r.tallies }
+
+// Run runs cases for as long as next supplies them. It passes next the result of the case before,
+// at first nil. The calling goroutine only watches for hangs.
+//
+// A case that leaves a goroutine stuck spends the Runner: next sees its result, and Run returns.
+func (r *Runner) Run(next func(last *Result) (Case, bool)) {
+	r.next, r.phase = next, between
+	r.result = Result{}
+	r.launchMain()
+	r.watch()
+}
+
+// Close ends the Runner's goroutines, and waits for them unless some are stuck in user code.
+func (r *Runner) Close() {
+	r.dismiss()
+	if !r.Spent() {
+		_ = r.goroutines.Wait() // they return no errors
+	}
+}
+
+func (r *Runner) launchMain() {
+	main := r.main
+	r.launch(main.token, r.loop, func(panicked any) bool { return r.unwound(main, panicked) })
+}
+
+func (r *Runner) loop() {
+	for {
+		switch r.phase {
+		case between:
+			if !r.begin() {
+				r.done <- struct{}{}
+				return
+			}
+		case stepping:
+			r.step()
+		case planning:
+			r.planRound()
+		case racing, joining:
+			r.runRound()
+		case checking:
+			r.check()
+		default:
+			r.finish()
+		}
+	}
+}
+
+func (r *Runner) begin() bool {
+	var last *Result
+	if r.result.Tape != nil {
+		last = &r.result
+	}
+	c, ok := r.next(last)
+	if !ok || r.Spent() {
+		return false
+	}
+	r.progress = progress{Case: c, phase: settingUp, dice: random(derive(c.Seed, 0)), races: race.Errors()}
+	r.calls = r.calls[:0]
+	r.patience.Store(int64(c.Patience))
+	w := r.main
+	w.reset(c.Seed)
+	w.serial = 0
+	var setup Tape
+	if c.Script == nil {
+		r.shape()
+	} else if len(c.Script) > 0 && c.Script[0].Kind == Setup {
+		end := c.Script.End(0)
+		setup, r.Script = c.Script[1:end], c.Script[end:]
+	}
+	r.open(Setup, 0, 0, 0, setup)
+	r.machine.Setup()
+	r.misfit = w.misfit
+	r.beginChecks(everyInvariant)
+	return true
+}
+
+// open starts a span of the main tape at the given depth, whose children follow script in a replay.
+func (r *Runner) open(kind Kind, depth int, rule int32, serial uint32, script Tape) {
+	w := r.main
+	w.depth, w.start, w.mode = depth, len(w.tape), inventing
+	w.open(kind, int64(rule), 0, 0, serial)
+	if r.Script != nil {
+		w.Follow(script)
+	}
+}
+
+func (r *Runner) finish() {
+	r.phase = finishing
+	r.main.serial = 0
+	r.machine.Finish()
+	r.noticeRaces()
+	r.result = Result{
+		Failure: r.failure.Swap(nil),
+		Tape:    r.main.tape,
+		Calls:   r.calls,
+		Steps:   r.steps,
+		Misfit:  r.misfit || r.main.misfit,
+	}
+	r.phase = between
+}
+
+func (r *Runner) noticeRaces() {
+	if race.Enabled && race.Errors() != r.races {
+		r.Fail(&Failure{Cause: Race})
+	}
+}
+
+// unwound picks up the case after user code has ended the goroutine that was running it.
+func (r *Runner) unwound(main *Worker, panicked any) bool {
+	if !main.reclaim() {
+		return false
+	}
+	if main.racing {
+		return r.laneUnwound(r.hands[0], panicked)
+	}
+	if r.phase == between {
+		panic(panicked) // no user code runs there
+	}
+	r.resume(r.explain(main, panicked))
+	return true
+}
+
+// resume moves on from whatever the main worker was doing when it was rejected, or else failed.
+func (r *Runner) resume(rejected bool) {
+	switch r.phase {
+	case settingUp:
+		r.Fail(&Failure{Cause: Refused})
+		r.phase = finishing
+	case calling:
+		r.callUnwound(rejected)
+	case planning:
+		r.planUnwound(rejected)
+	case judging:
+		r.Fail(&Failure{Cause: Void})
+	}
+}

@@ -1,0 +1,175 @@
+package engine
+
+// shape draws the length of an invented case and, if it is concurrent, its workers.
+func (r *Runner) shape() {
+	c := &r.config
+	r.maxSteps = c.Steps
+	if r.dice.below(8) == 0 {
+		r.maxSteps = 1 + r.dice.below(c.Steps)
+	}
+	r.all.forget()
+	if !c.Concurrent {
+		return
+	}
+	for i := range r.groups {
+		r.groups[i].forget()
+	}
+	r.workers = c.MaxWorkers
+	if c.MinWorkers < c.MaxWorkers && r.dice.below(4) == 0 {
+		r.workers = c.MinWorkers + r.dice.below(c.MaxWorkers-c.MinWorkers)
+	}
+	if r.dice.below(4) == 0 {
+		r.fillSteps = r.dice.below(r.maxSteps/2 + 1)
+	}
+}
+
+// MaxMisses returns how many attempts in a row may make no step before a case is taken to have
+// reached a state in which no rule is enabled.
+func MaxMisses(rules int) int { return 100 + 10*rules }
+
+// step takes steps until something other than a lone call is due.
+func (r *Runner) step() {
+	for r.phase == stepping {
+		switch {
+		case r.failed():
+			r.phase = finishing
+		case r.Script != nil:
+			r.replayStep()
+		case r.burst > 0:
+			r.burst--
+			r.call(r.choose(&r.groups[r.group]), r.nextSerial(), nil)
+		case r.steps >= r.maxSteps || r.misses >= MaxMisses(len(r.config.Rules)):
+			r.beginChecks(finalInvariants)
+		case r.config.Concurrent:
+			r.inventRound()
+		default:
+			r.call(r.choose(&r.all), r.nextSerial(), nil)
+		}
+	}
+}
+
+func (r *Runner) nextSerial() uint32 {
+	r.serial++
+	return r.serial
+}
+
+func (r *Runner) choose(s *swarm) int32 {
+	if r.misses > 0 {
+		return s.retry(&r.dice, r.misses)
+	}
+	return s.next(&r.dice, r.maxSteps)
+}
+
+func (r *Runner) replayStep() {
+	if len(r.Script) == 0 {
+		r.phase = finishing
+		return
+	}
+	end := r.Script.End(0)
+	root, children := &r.Script[0], r.Script[1:end]
+	rest := r.Script[end:]
+	switch {
+	case root.Kind == Round && (!r.config.Concurrent || !severalWorkers(children)):
+		r.Script = r.Script[1:] // its calls are replayed as steps of their own
+	case root.Kind == Round:
+		r.Script = rest
+		r.replayRound(children)
+	case r.isCall(root):
+		r.Script = rest
+		r.call(int32(root.Value), root.Label, children)
+	default:
+		r.Script = rest
+	}
+}
+
+func (r *Runner) isCall(c *Choice) bool {
+	return c.Kind == Call && within(c.Value, 0, int64(len(r.config.Rules)-1))
+}
+
+// call plans and runs one call on the main worker.
+func (r *Runner) call(rule int32, serial uint32, script Tape) {
+	r.phase = calling
+	c := r.plan(0, rule, serial, script, 0)
+	if c == nil {
+		r.endCall()
+		return
+	}
+	c.Status = Running
+	r.machine.Invoke(r.main, c)
+	r.settle(c, r.returned(r.main))
+	r.endCall()
+}
+
+// plan logs a call and draws its arguments, or returns nil if it is not enabled.
+func (r *Runner) plan(depth int, rule int32, serial uint32, script Tape, worker uint8) *Invocation {
+	r.open(Call, depth, rule, serial, script)
+	r.main.tape[r.main.start].Worker, r.main.serial = worker, serial
+	r.calls = append(r.calls, Invocation{})
+	c := &r.calls[len(r.calls)-1]
+	c.Serial, c.Round, c.Rule, c.Worker = serial, int32(r.steps), rule, worker
+	if !r.machine.Plan(c) {
+		r.unplan()
+		return nil
+	}
+	return c
+}
+
+// unplan forgets the call being planned. Nothing has changed, so it needs no place on the tape.
+func (r *Runner) unplan() {
+	last := len(r.calls) - 1
+	r.tallies[r.calls[last].Rule].Rejected++
+	r.calls, r.main.tape = r.calls[:last], r.main.tape[:r.main.start]
+	r.misfit = r.misfit || r.Script != nil
+}
+
+// settle counts a call that has run.
+func (r *Runner) settle(c *Invocation, status Status) {
+	c.Status, r.touched = status, true
+	if status == Rejected {
+		r.tallies[c.Rule].Rejected++
+	} else {
+		r.tallies[c.Rule].Completed++
+		r.moved = true
+	}
+}
+
+func (r *Runner) callUnwound(rejected bool) {
+	switch c := &r.calls[len(r.calls)-1]; {
+	case c.Status == Planning && rejected:
+		r.unplan()
+	case c.Status == Planning:
+	case rejected:
+		r.settle(c, Rejected)
+	default:
+		r.settle(c, Unwound)
+	}
+	r.endCall()
+}
+
+func (r *Runner) endCall() {
+	r.phase = stepping
+	if r.burst == 0 {
+		r.endStep()
+	}
+}
+
+// endStep counts a step if any of its calls completed, and starts the invariants that are due.
+func (r *Runner) endStep() {
+	moved, touched := r.moved, r.touched
+	r.moved, r.touched = false, false
+	r.phase = stepping
+	r.noticeRaces()
+	if moved {
+		r.steps++
+		r.misses = 0
+	} else {
+		r.misses++
+	}
+	switch {
+	case len(r.config.Invariants) == 0 || r.failed():
+	case r.Script != nil && touched: // a rejected call may have changed the state
+		r.beginChecks(everyInvariant)
+	case moved:
+		r.beginChecks(stepInvariants)
+	}
+}

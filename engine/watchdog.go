@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/hegel/hegel/internal/stall"
+)
+
+// The watchdog is the goroutine that called Run. It samples the workers' pulses, and when one has
+// stood still for too long, fails the case and lets it go on without that worker.
+type watchdog struct {
+	patience atomic.Int64 // the current Case's
+	spent    atomic.Bool
+	slowest  atomic.Int64
+
+	watched  []watched
+	snapshot *stall.Snapshot // of the present stall
+	lookedAt time.Duration   // how long that stall had lasted then
+}
+
+type watched struct {
+	*Worker
+	pulse uint64
+	still time.Duration
+}
+
+const (
+	tick = 10 * time.Millisecond
+	// A stall is searched for a deadlock after lookAfter, and then ever less often.
+	lookAfter = 100 * time.Millisecond
+	// A case that has failed waits this long for a worker that is parked, probably on the one that failed.
+	grace = 50 * time.Millisecond
+)
+
+// Spent reports whether a goroutine has been left stuck, so that the Runner can run no more cases.
+func (r *Runner) Spent() bool { return r.spent.Load() }
+
+// Slowest returns roughly how long the slowest call took, of those that returned.
+func (r *Runner) Slowest() time.Duration { return time.Duration(r.slowest.Load()) }
+
+func (r *Runner) watch() {
+	r.watched = append(r.watched[:0], watched{Worker: r.main})
+	for _, w := range r.hands {
+		r.watched = append(r.watched, watched{Worker: w})
+	}
+	interval := min(tick, max(r.config.Timeout/8, 100*time.Microsecond))
+	timer := time.NewTimer(interval)
+	defer timer.Stop()
+	for last := time.Now(); ; timer.Reset(interval) {
+		select {
+		case <-r.done:
+			return
+		case <-timer.C:
+		}
+		now := time.Now()
+		// Time in which the whole process stood still is nobody's hang.
+		r.sample(min(now.Sub(last), 20*tick))
+		last = now
+	}
+}
+
+func (r *Runner) sample(elapsed time.Duration) {
+	var busy []*watched
+	var longest time.Duration
+	allStill := true
+	for i := range r.watched {
+		w := &r.watched[i]
+		pulse := w.Worker.pulse.Load()
+		if pulse&abandoned != 0 {
+			continue
+		}
+		if pulse == w.pulse && pulse&1 == 1 {
+			w.still += elapsed
+		} else {
+			r.slowest.Store(max(r.slowest.Load(), int64(w.still)))
+			w.pulse, w.still = pulse, 0
+		}
+		if pulse&1 == 1 {
+			busy = append(busy, w)
+			longest, allStill = max(longest, w.still), allStill && w.still > 0
+		}
+	}
+	// A worker that has not even begun its lane may yet release the others.
+	allStill = allStill && len(busy) > 0 && len(busy) >= int(r.pending.Load())
+	if !allStill {
+		r.snapshot, r.lookedAt = nil, 0
+	}
+	if longest > 0 {
+		r.judgeStall(busy, longest, allStill)
+	}
+}
+
+func (r *Runner) judgeStall(busy []*watched, still time.Duration, allStill bool) {
+	limit, deadline := r.config.Timeout, r.config.Deadline
+	if patience := time.Duration(r.patience.Load()); patience > 0 {
+		limit = min(limit, patience)
+	} else if r.Spent() {
+		limit = min(limit, time.Second) // Teardown is likely to meet the same hang
+	}
+	switch {
+	case still >= limit:
+		r.giveUp(Hang, fmt.Sprintf("still running after %v", limit), busy, look(busy))
+	case still >= time.Second && !deadline.IsZero() && time.Now().After(deadline):
+		r.giveUp(Hang, fmt.Sprintf("still running after %v, as the test's deadline nears", still.Round(time.Second)), busy, look(busy))
+	case !allStill:
+	case r.failed() && still >= max(grace, 2*r.lookedAt) && (r.InRound() || r.Spent()):
+		r.lookedAt = still
+		if snapshot := look(busy); snapshot.Blocked() {
+			r.giveUp(Hang, "", busy, snapshot)
+		}
+	case still >= r.lookedAt+max(lookAfter, r.lookedAt/2):
+		earlier, snapshot := r.snapshot, look(busy)
+		r.snapshot, r.lookedAt = &snapshot, still
+		if earlier != nil && stall.Deadlocked(*earlier, snapshot) {
+			r.giveUp(Deadlock, "", busy, snapshot)
+		}
+	}
+}
+
+func look(busy []*watched) stall.Snapshot {
+	tokens := make([]*stall.Token, len(busy))
+	for i, w := range busy {
+		tokens[i] = w.token
+	}
+	return stall.Look(tokens)
+}
+
+// giveUp fails the case and abandons the workers that still have not moved.
+func (r *Runner) giveUp(cause Cause, message string, busy []*watched, snapshot stall.Snapshot) {
+	f := &Failure{Cause: cause, Message: message, Others: snapshot.Others()}
+	var lost []*Worker
+	for i, w := range busy {
+		if w.still > 0 && w.Worker.pulse.CompareAndSwap(w.pulse, w.pulse|abandoned) {
+			state, frames := snapshot.Stack(i)
+			f.Stuck = append(f.Stuck, Stuck{w.Serial(), state, frames, snapshot.Blocked()})
+			lost = append(lost, w.Worker)
+		}
+	}
+	if len(lost) == 0 {
+		return
+	}
+	r.spent.Store(true)
+	r.Fail(f)
+	r.snapshot, r.lookedAt = nil, 0
+	if first := lost[0]; first.index <= 1 {
+		r.replaceMain(first)
+	}
+	for _, w := range lost {
+		if w.index > 0 {
+			r.leaveRound()
+		}
+	}
+}
+
+// replaceMain carries the case on in a new goroutine, the old one being stuck as the given worker.
+func (r *Runner) replaceMain(stuck *Worker) {
+	old := r.main
+	old.pulse.Or(abandoned)
+	r.main = &Worker{token: new(stall.Token)}
+	r.main.reset(r.Seed)
+	r.main.tape, r.main.Scope = slices.Clone(old.tape), old.Scope
+	r.watched[0] = watched{Worker: r.main}
+	r.phase = finishing
+	if stuck != old {
+		r.phase = joining
+	}
+	r.launchMain()
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/hegel/hegel/internal/stall"
+)
+
+// A Worker runs user code, with choices of its own. The main worker runs everything but the calls
+// of rounds; each of the others runs one share of a round.
+type Worker struct {
+	Source
+
+	// pulse is odd while user code runs, and changes with every call. The watchdog takes over a
+	// stuck worker by setting its abandoned bit, after which the goroutine touches nothing of ours.
+	pulse  atomic.Uint64
+	token  *stall.Token
+	serial uint32
+	index  int
+
+	lane
+	gate   gate // opened when the lane is ready
+	racing bool // of the main worker: its goroutine is running the first lane
+}
+
+const abandoned = 1 << 63
+
+// Index numbers the workers of a Runner from 0, which is the main worker.
+func (w *Worker) Index() int { return w.index }
+
+// Serial returns the serial number of the call that w is planning or running, or 0.
+// Goroutines of the user's ask when they log, and a stale answer only misplaces a line.
+//
+//go:norace
+func (w *Worker) Serial() uint32 { return w.serial }
+
+// Share returns w's place among the workers of the current round, and their number.
+func (w *Worker) Share() (rank, of int) { return w.rank, max(w.of, 1) }
+
+// Enter starts the clock on a call into user code.
+func (w *Worker) Enter() { w.pulse.Add(1) }
+
+// Leave stops the clock. It does not return if the call was given up for hung.
+func (w *Worker) Leave() { w.beat(1) }
+
+// Touch brackets any use of the Source from inside user code, which may have been given up for hung.
+func (w *Worker) Touch() { w.beat(0) }
+
+func (w *Worker) beat(n uint64) {
+	if w.pulse.Add(n)&abandoned != 0 {
+		runtime.Goexit()
+	}
+}
+
+// reclaim leaves the user code that has just unwound, and reports whether w is still ours.
+func (w *Worker) reclaim() bool {
+	return w.pulse.Add(w.pulse.Load()&1)&abandoned == 0
+}
+
+// returned gives the status of a call that came back by itself. A goroutine of its own may have
+// rejected it, or misused the Source, and been unwound in its place.
+func (r *Runner) returned(w *Worker) Status {
+	if (w.rejected || w.misuse != "") && r.explain(w, nil) {
+		return Rejected
+	}
+	return Completed
+}
+
+// launch runs body on a new goroutine. Rejections and fatal failures end that goroutine, which
+// user code cannot prevent, so body keeps its place in the Runner and is started again,
+// if unwound allows.
+func (r *Runner) launch(token *stall.Token, body func(), unwound func(panicked any) bool) {
+	r.goroutines.Go(func() error {
+		returned := false
+		defer func() {
+			if !returned && unwound(recover()) {
+				r.launch(token, body, unwound)
+			}
+		}()
+		stall.Mark(token, body)
+		returned = true
+		return nil
+	})
+}

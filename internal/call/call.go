@@ -1,0 +1,95 @@
+// Package call calls functions whose signatures are known only at run time, at close to the cost of
+// a direct call. Arguments and results live in a frame, a struct made for the signature.
+package call
+
+import (
+	"reflect"
+	"strconv"
+
+	"github.com/hegel/hegel/internal/raw"
+)
+
+// A Slot is the place of one argument or result in a frame.
+type Slot struct {
+	Type   reflect.Type
+	Offset uintptr
+}
+
+// In returns the slot's address in a frame.
+func (s Slot) In(frame raw.Addr) raw.Addr { return frame.Add(s.Offset) }
+
+// Value returns what the slot holds in a frame, as a settable value.
+func (s Slot) Value(frame raw.Addr) reflect.Value { return s.In(frame).Value(s.Type) }
+
+// A Layout is the frame of one signature. A variadic parameter is its slice.
+type Layout struct {
+	In, Out []Slot
+	frame   reflect.Type
+}
+
+// NewLayout lays out a frame.
+func NewLayout(in, out []reflect.Type) *Layout {
+	var fields []reflect.StructField
+	add := func(types ...reflect.Type) {
+		for _, t := range types {
+			fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t})
+		}
+	}
+	add(in...)
+	add(out...)
+	add(reflect.TypeFor[uint64]()) // a whole word can be read at any argument
+	frame := reflect.StructOf(fields)
+	slots := make([]Slot, len(in)+len(out))
+	for i := range slots {
+		f := frame.Field(i)
+		slots[i] = Slot{f.Type, f.Offset}
+	}
+	return &Layout{In: slots[:len(in):len(in)], Out: slots[len(in):], frame: frame}
+}
+
+// Size returns the distance between one frame and the next.
+func (l *Layout) Size() uintptr { return l.frame.Size() }
+
+// New returns the first of n zeroed frames, side by side.
+func (l *Layout) New(n int) raw.Addr {
+	return raw.OfValue(reflect.MakeSlice(reflect.SliceOf(l.frame), n, n).Index(0))
+}
+
+// A Func is a function bound to a layout.
+type Func struct {
+	fn     reflect.Value
+	layout *Layout
+	direct direct
+}
+
+// Bind prepares fn to be called on frames of l, whose slots must be laid out as fn's parameters and
+// results are. A pointer's slot may have any pointer type.
+func Bind(fn reflect.Value, l *Layout) *Func {
+	f := &Func{fn: fn, layout: l}
+	f.direct.prepare(fn, l)
+	return f
+}
+
+// Call passes the arguments in frame to the function, and stores its results there.
+func (f *Func) Call(frame raw.Addr) {
+	if f.direct.call != nil {
+		f.direct.call(&f.direct, frame)
+	} else {
+		f.reflectCall(frame)
+	}
+}
+
+func (f *Func) reflectCall(frame raw.Addr) {
+	t := f.fn.Type()
+	in := make([]reflect.Value, len(f.layout.In))
+	for i, slot := range f.layout.In {
+		in[i] = slot.In(frame).Value(t.In(i))
+	}
+	call := f.fn.Call
+	if t.IsVariadic() {
+		call = f.fn.CallSlice
+	}
+	for i, result := range call(in) {
+		f.layout.Out[i].Value(frame).Set(result)
+	}
+}
