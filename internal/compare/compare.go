@@ -80,7 +80,7 @@ func (c *comparison) equal(got, want reflect.Value) bool {
 		return c.blind || c.handles.Match(deep.Exposed(got), deep.Exposed(want))
 	}
 	if got.Kind() == reflect.Interface || want.Kind() == reflect.Interface {
-		if absent(got) || absent(want) {
+		if !held(got).IsValid() || !held(want).IsValid() {
 			return absent(got) && absent(want)
 		}
 		return c.equal(held(got), held(want))

@@ -29,6 +29,10 @@ func (s *slot) entriesAt(addr unsafe.Pointer) entries {
 		}
 		return entries{s.entry, unsafe.Pointer(unsafe.SliceData(pairs)), len(pairs)}
 	}
+	if native := s.entry.native; native != nil {
+		data, count := native.entries(*(*unsafe.Pointer)(addr))
+		return entries{s.entry, data, count}
+	}
 	m := s.own.at(addr)
 	n := m.Len()
 	if n == 0 {

@@ -56,6 +56,7 @@ type entryPlan struct {
 	valueOffset uintptr
 	size        uintptr
 	sliceType   reflect.Type
+	native      *nativeMap // nil for most types
 }
 
 func (p *plan) flat() bool { return len(p.links) == 0 }
@@ -94,8 +95,8 @@ func (c *compiler) plan(t reflect.Type) *plan {
 	if p == nil {
 		p = c.empty(t)
 		c.plans[typeWord(t)] = p
-		if t.Kind() == reflect.Array {
-			p.unit = c.plan(t.Elem()).unit
+		for inner := t; inner.Kind() == reflect.Array; inner = inner.Elem() {
+			p.unit = c.plan(inner.Elem())
 		}
 		c.add(p, t, 0, "")
 	}
@@ -118,7 +119,7 @@ func (c *compiler) empty(t reflect.Type) *plan {
 
 func (c *compiler) entry(key, value reflect.Type) *entryPlan {
 	t := reflect.StructOf([]reflect.StructField{{Name: "Key", Type: key}, {Name: "Value", Type: value}})
-	return &entryPlan{c.plan(key), c.plan(value), t.Field(1).Offset, t.Size(), reflect.SliceOf(t)}
+	return &entryPlan{c.plan(key), c.plan(value), t.Field(1).Offset, t.Size(), reflect.SliceOf(t), nativeFor(key, value)}
 }
 
 // add appends to p the slots of a t at offset.

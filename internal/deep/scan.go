@@ -84,7 +84,11 @@ func (s *scanner) visitSlot(sl *slot, addr unsafe.Pointer) {
 		}
 		if e.to = s.find(uintptr(m), func(n node) bool { return n.kind == mapNode }); e.to < 0 {
 			e.to = s.add(node{kind: mapNode, src: m, plan: sl.own, key: uintptr(m)})
-			s.addTable(sl.entriesAt(addr))
+			if native := sl.entry.native; native != nil {
+				s.node(e.to).dst = native.clone(m)
+			} else {
+				s.addTable(sl.entriesAt(addr))
+			}
 		}
 		s.edges.push(e)
 	case syncMapSlot:
