@@ -1,14 +1,18 @@
 // Package shrink turns a failing case into a simpler one that fails in the same way.
+//
+// A case is an [engine.Tape]. One tape is simpler than another if it has fewer calls; then fewer
+// concurrent calls and workers; then fewer choices; then a simpler choice where they first differ.
+//
+// A pass proposes edits of the current tape, and the first that is simpler and still fails takes
+// its place. This file orders the passes, attempt.go runs their proposals, and most other files
+// hold one family of passes.
 package shrink
 
-import (
-	"slices"
-
-	"github.com/hegel/hegel/engine"
-)
+import "github.com/hegel/hegel/engine"
 
 // A Test runs a candidate. If that fails in the same way as the original, it returns what was
-// really chosen, as a tape that the caller may keep. Otherwise it returns nil.
+// really chosen, cut off after the failing step, as a tape that the caller may keep.
+// Otherwise it returns nil.
 type Test func(candidate engine.Tape) engine.Tape
 
 // Options describe the test and bound the work.
@@ -19,13 +23,83 @@ type Options struct {
 	Flaky    bool        // attempts are dear, and may miss a failure
 }
 
-// Minimize returns the simplest failing tape that it can find, starting from failing.
+// Minimize returns the simplest failing tape that it finds, which at worst is the one given.
+// Its work is bounded by a constant plus a multiple of that tape's length.
 func Minimize(failing engine.Tape, test Test, opts Options) engine.Tape {
-	best := failing
-	for i := len(best) - 1; i > 0 && (opts.Stop == nil || !opts.Stop()); i = min(i, len(best)) - 1 {
-		if got := test(slices.Concat(best[:i], best[best.End(i):])); got != nil && len(got) < len(best) {
-			best = got
+	s := newShrinker(failing, test, opts)
+	if opts.Flaky {
+		s.minimizeFlaky()
+	} else {
+		s.minimize()
+	}
+	return s.best.tape
+}
+
+func (s *shrinker) minimize() {
+	// A small configuration is easiest to reach while there are steps to spare.
+	s.run(s.lowerSetup, s.cutRounds, s.cutCalls)
+	searched := 0 // the number of calls from which no shortcut was found
+	for progress := true; progress; {
+		s.settle(s.cutEachCall, s.serialize)
+		progress = s.run(
+			s.simplifyAll, s.hoist, s.pruneVariants, s.joinLists, s.cutElements,
+			s.simplifyColumns, s.renumber, s.simplifyChunks, s.lowerClasses, s.lowerFloats, s.lowerPicks,
+		)
+		if calls := len(s.best.calls); calls != searched {
+			if s.shorten() {
+				progress = true
+				continue
+			}
+			searched = calls
+		}
+		progress = s.run(
+			s.lowerRules, s.hoistFar, s.lowerVariants, s.mergeElements, s.emptyLists, s.sortSiblings,
+			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.sortCalls,
+		) || progress
+	}
+}
+
+// shorten runs ever dearer passes until one of them saves a call.
+func (s *shrinker) shorten() bool {
+	calls := len(s.best.calls)
+	if calls < 2 {
+		return false
+	}
+	for _, pass := range []func(){
+		s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.cutWithSetup, s.cutPairs, s.cutWithShift, s.fuseCalls, s.explore,
+	} {
+		if s.run(pass); len(s.best.calls) < calls {
+			return true
 		}
 	}
-	return best
+	return false
+}
+
+// minimizeFlaky spends its attempts on structure, and only edits values in bulk or to the simplest.
+func (s *shrinker) minimizeFlaky() {
+	structure := []func(){s.cutEachCall, s.serialize}
+	s.run(s.cutRounds, s.cutCalls)
+	s.settle(structure...)
+	s.run(s.simplifyAll, s.simplifyColumns, s.renumber, s.hoist, s.cutElements, s.simplifyEach, s.lowerSetup, s.lowerPicks)
+	for progress := true; progress; {
+		clear(s.tried) // a miss may have been bad luck
+		progress = s.run(structure...) || s.run(s.cutRelated, s.cutPairs, s.cutWithSetup)
+	}
+}
+
+// run runs each pass once, and reports whether any made progress.
+func (s *shrinker) run(passes ...func()) bool {
+	before := s.current
+	for _, pass := range passes {
+		if !s.done() {
+			pass()
+		}
+	}
+	return s.current != before
+}
+
+// settle runs the passes until none makes progress.
+func (s *shrinker) settle(passes ...func()) {
+	for s.run(passes...) {
+	}
 }
