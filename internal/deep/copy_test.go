@@ -58,7 +58,7 @@ func TestCloneAliases(t *testing.T) {
 		byAddress  map[*cell]any
 		empty, nul []int
 	}
-	cells := make([]cell, 6)
+	cells := []cell{5: {name: "last"}}
 	m := &machine{field: &cells[2].n, element: &cells[2], low: cells[:1:3], high: cells[2:4], array: (*[2]cell)(cells[4:]), a: map[string]int{}, empty: []int{}}
 	m.b, m.byAddress = m.a, map[*cell]any{m.element: [2]*int{m.field}}
 	c := clone(m)

@@ -22,7 +22,7 @@ func TestInspect(t *testing.T) {
 		outs  []any
 		hooks map[string]func()
 	}{
-		[2]unsafe.Pointer{1: unsafe.Pointer(t)}, timer, &store{done: make(chan int)},
+		[2]unsafe.Pointer{1: unsafe.Pointer(t)}, timer, &store{idle: nil, done: make(chan int)},
 		[]any{1, os.Stdout}, map[string]func(){"a": t.Fail, "b": t.Fail},
 	}
 	want := []deep.Finding{
