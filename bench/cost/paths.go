@@ -6,7 +6,7 @@ import (
 )
 
 var hegelLoads = []Load{
-	{"model", checkTool, check(func(m *meter) any { return &modelled{Real: register{Meter: m}} })},
+	{"model", checkTool, check(func(m *meter) any { return &modelled{Meter: m} })},
 	{"pool", checkTool, check(func(m *meter) any { return &pooled{Meter: m} })},
 	{"Draw", checkTool, check(func(m *meter) any { return &drawing{m} })},
 	{"Assume, rejecting half", checkTool, check(func(m *meter) any { return &assuming{m} })},
@@ -16,17 +16,20 @@ var hegelLoads = []Load{
 }
 
 type modelled struct {
+	Meter *meter        `hegel:"shared"`
 	Real  register      `hegel:"sut"`
 	Model registerModel `hegel:"model"`
 }
 
+func (m *modelled) Setup() { m.Real.meter = m.Meter }
+
 type register struct {
-	Meter *meter `hegel:"shared"`
+	meter *meter
 	value int
 }
 
-func (r *register) Set(v int) { r.Meter.calls++; r.value = v }
-func (r *register) Get() int  { r.Meter.calls++; return r.value }
+func (r *register) Set(v int) { r.meter.calls++; r.value = v }
+func (r *register) Get() int  { r.meter.calls++; return r.value }
 
 type registerModel struct{ value int }
 
