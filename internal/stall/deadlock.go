@@ -8,7 +8,9 @@ import (
 )
 
 const (
-	maxHeap  = 64 << 20               // bytes of live heap worth dumping
+	maxBytes   = 64 << 20 // a larger heap is too costly to dump
+	maxObjects = 1_000_000
+
 	minPause = 200 * time.Millisecond // between proofs that fail
 
 	calm       = 30 * time.Millisecond // without a system call, before a dump
@@ -47,7 +49,7 @@ func prove(s Snapshot) bool {
 		return false
 	}
 	runtime.GC() // garbage would only swell the dump
-	if readMetric("/gc/heap/live:bytes") > maxHeap {
+	if readMetric("/gc/heap/live:bytes") > maxBytes || readMetric("/gc/heap/objects:objects") > maxObjects {
 		return false
 	}
 	probe := newProbe()

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"reflect"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -45,6 +46,9 @@ func heldBy(l sync.Locker, something func()) []func() {
 }
 
 func nap() { time.Sleep(time.Hour) }
+
+//go:noinline
+func napThenUnlock(held []*[2]*sync.Mutex) { nap(); held[0][1].Unlock() }
 
 func compute() {
 	for n := new(atomic.Uint64); n.Add(1) != 0; {
@@ -118,6 +122,32 @@ var waits = map[string]scene{
 				os.Stat(".") //nolint:errcheck // only the call matters
 			}
 		})
+	},
+	"holder keeps the lock by address": func(s *system) []func() {
+		s.a.Lock()
+		go func() {
+			held := []*[2]*sync.Mutex{{nil, &s.a}}
+			napThenUnlock(held)
+		}()
+		return []func(){lock(&s.a)}
+	},
+	"holder defers in a loop": func(s *system) []func() {
+		s.a.Lock()
+		go func() {
+			for _, l := range []*sync.Mutex{&s.a} {
+				defer l.Unlock()
+			}
+			nap()
+		}()
+		return []func(){lock(&s.a)}
+	},
+	"holder is panicking": func(s *system) []func() {
+		return heldBy(&s.a, func() { defer nap(); panic("boom") })
+	},
+	"holder is called by reflection": func(s *system) []func() {
+		s.a.Lock()
+		go reflect.ValueOf(napThenUnlock).Call([]reflect.Value{reflect.ValueOf([]*[2]*sync.Mutex{{nil, &s.a}})})
+		return []func(){lock(&s.a)}
 	},
 	"unlocker is queued in a channel": func(s *system) []func() {
 		s.a.Lock()

@@ -19,7 +19,8 @@
 //   - a package-level variable leads to the lock, and any other goroutine or
 //     AfterFunc is alive;
 //   - some goroutine is in system calls or in C (waiting on the network is neither);
-//   - the live heap exceeds 64 MB, or no temporary file can be written.
+//   - the live heap exceeds 64 MB or a million objects;
+//   - no temporary file can be written.
 //
 // It is wrongly true if the lock is to be released by a finalizer or cleanup,
 // from a thread that C started, or through a weak pointer or a uintptr.

@@ -18,17 +18,11 @@ type heap struct {
 	globals    []uint64 // the pointers in package-level variables
 }
 
+// An object is an allocation or a stack frame.
 type object struct {
 	address  uint64
 	data     []byte
 	pointers []uint64
-}
-
-type stack struct {
-	id    int
-	g     uint64   // address of the runtime's record
-	state string   // empty if it can run
-	words []uint64 // all words of all frames: a dump does not mark every pointer in them
 }
 
 const wordSize = bits.UintSize / 8
@@ -44,16 +38,21 @@ func word(data []byte, i int) uint64 {
 	return binary.NativeEndian.Uint64(data[i*wordSize:])
 }
 
-// at returns the object that contains address, or nil.
-func (h *heap) at(address uint64) *object {
-	i, exact := slices.BinarySearchFunc(h.objects, address, func(o object, a uint64) int { return cmp.Compare(o.address, a) })
+// find returns the index of the object that contains address.
+func find(sorted []object, address uint64) (int, bool) {
+	i, exact := slices.BinarySearchFunc(sorted, address, func(o object, a uint64) int { return cmp.Compare(o.address, a) })
 	if !exact {
 		i--
 	}
-	if i < 0 || address-h.objects[i].address >= uint64(len(h.objects[i].data)) {
-		return nil
+	return i, i >= 0 && address-sorted[i].address < uint64(len(sorted[i].data))
+}
+
+// at returns the object that contains address, or nil.
+func (h *heap) at(address uint64) *object {
+	if i, ok := find(h.objects, address); ok {
+		return &h.objects[i]
 	}
-	return &h.objects[i]
+	return nil
 }
 
 // dumpHeap asks proceed at the last moment. It goes through a file because
@@ -114,13 +113,14 @@ func parseHeap(dump []byte) (*heap, error) {
 				h.goroutines = append(h.goroutines, s)
 				current = &h.goroutines[len(h.goroutines)-1]
 			}
-		case tagFrame:
-			r.skip("nnn")
-			data := r.bytes()
+		case tagFrame: // innermost first, and so by address
+			f := object{address: r.number()}
+			r.skip("nn")
+			f.data = r.bytes()
 			r.skip("nnns")
-			r.pointers(nil)
-			for i := range len(data) / wordSize {
-				current.words = append(current.words, word(data, i))
+			f.pointers = r.pointers(f.data)
+			if len(f.data) > 0 {
+				current.frames = append(current.frames, f)
 			}
 		case tagMemStats:
 			slices.SortFunc(h.objects, func(a, b object) int { return cmp.Compare(a.address, b.address) })
@@ -197,6 +197,7 @@ func (r *reader) goroutine() (s stack, system bool) {
 	}
 	closure := r.number()
 	r.skip("n")
-	s.words = []uint64{closure, r.number(), r.number()} // and the pending defers and panics
+	defers, panics := r.number(), r.number()
+	s.pending, s.panicking = []uint64{closure, defers, panics}, panics != 0
 	return s, system
 }

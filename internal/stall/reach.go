@@ -27,7 +27,7 @@ func stuckForEver(h *heap, roles map[int]role, callbacks []callback) map[int]boo
 		case onSync(s.state):
 			waiters = append(waiters, s)
 		default:
-			alive, roots = alive || role == actor, append(roots, s.words...)
+			alive, roots = alive || role == actor, append(roots, s.roots()...)
 		}
 	}
 
@@ -41,7 +41,7 @@ func stuckForEver(h *heap, roles map[int]role, callbacks []callback) map[int]boo
 				if lock := w.awaited(s); lock != nil && !w.reached[lock] {
 					return false
 				}
-				w.from(s.words)
+				w.from(s.roots())
 				return true
 			})
 		}
