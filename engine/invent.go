@@ -183,11 +183,13 @@ func (in *inventor) inventBytes(dst []byte) {
 }
 
 // wayOut names the generator to choose once a value has grown enough. Nothing says which of them
-// ends the recursion, so it moves to the next whenever the last one led deeper.
+// ends the recursion, so it moves to the next whenever the last one led much deeper. A little
+// deeper means nothing: a leaf may have variants of its own.
 func (in *inventor) wayOut(depth int) int {
-	if in.turnDepth != 0 && depth > in.turnDepth {
-		in.turn++
+	if in.turnDepth == 0 || depth < in.turnDepth {
+		in.turnDepth = depth
+	} else if depth > in.turnDepth+12 {
+		in.turn, in.turnDepth = in.turn+1, depth
 	}
-	in.turnDepth = depth
 	return in.turn
 }
