@@ -76,7 +76,8 @@ func Filter[T any](g Generator[T], keep func(T) bool) Generator[T] {
 }
 
 // Custom generates what draw returns. It must take all its randomness from other generators, by
-// [Generator.Draw]; a later one may depend on an earlier value, or be the Custom generator itself.
+// [Generator.Draw]; a later one may depend on an earlier value, or lead back to this one.
+// Let [Either] decide whether to recurse: it stops a value that has grown enough.
 func Custom[T any](draw func(*Source) T) Generator[T] {
 	if draw == nil {
 		return Generator[T](values.Custom[T](nil))

@@ -110,7 +110,7 @@ func resembles(word string, role Role) bool {
 }
 
 var slips = map[Role][]string{
-	Rule: {"rules", "rul", "rle", "ruel", "rlue", "urle", "rulle", "ruule", "rrule", "rulee"},
+	Rule: {"rules", "rul", "rle", "ruel", "rlue", "urle", "ruule", "rrule", "rulee"},
 	Pre:  {"precond", "precondition"},
 	Post: {"postcond", "postcondition"},
 }

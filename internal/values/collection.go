@@ -130,6 +130,6 @@ func entries(s *engine.Source, n, atLeast int, label uint32, newKey func() bool,
 	}
 }
 
-// freeDepth is the depth below which the engine may cut a large value short.
+// freeDepth is the depth beyond which the engine may cut a large value short.
 // A lack of keys down there is no fault of the generator.
 const freeDepth = 4

@@ -115,8 +115,19 @@ func Custom[T any](draw func(*engine.Source) T) Generator[T] {
 func grouped[T any](label uint32, draw func(*engine.Source) T) Generator[T] {
 	return Generator[T]{draw: func(s *engine.Source) T {
 		s.OpenGroup(label)
+		if runaway(s.Tape()) {
+			s.Reject()
+		}
 		v := draw(s)
 		s.Close()
 		return v
 	}}
+}
+
+// runaway reports whether the group just opened lies near the depth limit by bad luck. A function
+// that recurses on a drawn number or bool sometimes gets there, and only its call is given up.
+// One that recurses with no draw in between goes on to the limit, and its error.
+func runaway(tape engine.Tape) bool {
+	last := len(tape) - 1
+	return tape[last].Depth > engine.MaxDepth*9/10 && tape[last-1].Depth >= tape[last].Depth
 }

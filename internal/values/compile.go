@@ -49,7 +49,7 @@ func (c *compiler) part(step string, t reflect.Type, l tags.Limits) (Filler, err
 
 func (c *compiler) filler(t reflect.Type, l tags.Limits) (Filler, error) {
 	if !l.IsZero() {
-		if rest := (tags.Limits{MinLen: l.MinLen, MaxLen: l.MaxLen}); bottomless(t) && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Array || !reflect.DeepEqual(l, rest)) {
+		if bottomless(t) && !usedUpBy(t, l) {
 			return nil, fmt.Errorf("%v holds nothing that its limits could apply to; remove them", t)
 		}
 		return c.byKind(t, l)
@@ -83,15 +83,16 @@ func bottomless(t reflect.Type) bool {
 	return true
 }
 
+// usedUpBy reports whether l limits only the length of t itself, and leaves nothing for its elements.
+func usedUpBy(t reflect.Type, l tags.Limits) bool {
+	l.MinLen, l.MaxLen = "", ""
+	return l.IsZero() && (t.Kind() == reflect.Slice || t.Kind() == reflect.Map)
+}
+
 func (c *compiler) byKind(t reflect.Type, l tags.Limits) (Filler, error) {
 	switch kind := t.Kind(); {
 	case isNumber(t):
 		return numberFiller(t, l)
-	case kind == reflect.Bool:
-		if err := allow(t, l, "oneof"); err != nil {
-			return nil, err
-		}
-		return boolFiller(t, l)
 	case kind == reflect.String:
 		return stringFiller(t, l)
 	case kind == reflect.Slice:

@@ -13,22 +13,28 @@ import (
 	"github.com/hegel/hegel/internal/tags"
 )
 
-// A number is a range of one integer or float type. Values are held as on the tape, in an int64.
+// A number is a range of one bool, integer or float type. Values are held as on the tape, in an int64.
 type number struct {
 	lo, hi int64
 	label  uint32
-	kind   engine.Kind
-	size   uint8 // in bytes; 0 in the zero number
-	nan    bool  // NaN is among the values
+	layout // apart, as the compiler keeps only structs of up to four fields in registers
 }
 
-func isNumber(t reflect.Type) bool { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Float64 }
+type layout struct {
+	kind engine.Kind
+	size uint8 // in bytes; 0 in the zero number
+	nan  bool  // NaN is among the values
+}
+
+func isNumber(t reflect.Type) bool { return reflect.Bool <= t.Kind() && t.Kind() <= reflect.Float64 }
 
 // anyNumber returns the whole range of t.
 func anyNumber(t reflect.Type) number {
-	n := number{label: Label(t), size: uint8(t.Size())}
+	n := number{label: Label(t), layout: layout{size: uint8(t.Size())}}
 	spare := 64 - 8*n.size
 	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		n.kind, n.hi = engine.Variant, 1
 	case kind <= reflect.Int64:
 		n.kind, n.lo, n.hi = engine.Int, math.MinInt64>>spare, math.MaxInt64>>spare
 	case kind <= reflect.Uintptr:
@@ -42,12 +48,14 @@ func anyNumber(t reflect.Type) number {
 func fromFloat(f float64) int64 { return int64(math.Float64bits(f)) }
 func toFloat(v int64) float64   { return math.Float64frombits(uint64(v)) }
 
-func (n *number) fill(s *engine.Source, at raw.Addr) {
+func (n number) fill(s *engine.Source, at raw.Addr) {
 	switch n.kind {
 	case engine.Int:
 		n.store(at, s.Int(n.lo, n.hi, n.label))
 	case engine.Uint:
 		n.store(at, int64(s.Uint(uint64(n.lo), uint64(n.hi), n.label)))
+	case engine.Variant:
+		n.store(at, int64(s.Index(2, n.label)))
 	default:
 		f := s.Float(toFloat(n.lo), toFloat(n.hi), n.label)
 		if math.IsNaN(f) && !n.nan {
@@ -57,7 +65,7 @@ func (n *number) fill(s *engine.Source, at raw.Addr) {
 	}
 }
 
-func (n *number) store(at raw.Addr, v int64) {
+func (n layout) store(at raw.Addr, v int64) {
 	switch {
 	case n.size == 8:
 		*raw.As[int64](at) = v
@@ -77,12 +85,12 @@ func (n number) filler() Filler {
 		lo, hi, label := n.lo, n.hi, n.label
 		return func(s *engine.Source, at raw.Addr) { *raw.As[int64](at) = s.Int(lo, hi, label) }
 	}
-	return func(s *engine.Source, at raw.Addr) { n.fill(s, at) }
+	return n.fill
 }
 
-func (n *number) empty() bool {
+func (n number) empty() bool {
 	switch n.kind {
-	case engine.Int:
+	case engine.Int, engine.Variant:
 		return n.lo > n.hi
 	case engine.Uint:
 		return uint64(n.lo) > uint64(n.hi)
@@ -91,10 +99,13 @@ func (n *number) empty() bool {
 }
 
 func numberFiller(t reflect.Type, l tags.Limits) (Filler, error) {
-	if err := allow(t, l, "min", "max", "oneof"); err != nil {
+	n, allowed := anyNumber(t), []string{"min", "max", "oneof"}
+	if n.kind == engine.Variant {
+		allowed = nil
+	}
+	if err := allow(t, l, allowed...); err != nil {
 		return nil, err
 	}
-	n := anyNumber(t)
 	parse := func(text string) (int64, error) { return n.parse(t, strings.TrimSpace(text)) }
 	if l.OneOf != nil {
 		return oneOf(t, l.OneOf, parse, n.store)
@@ -115,7 +126,7 @@ func numberFiller(t reflect.Type, l tags.Limits) (Filler, error) {
 	return n.filler(), nil
 }
 
-func (n *number) parse(t reflect.Type, text string) (int64, error) {
+func (n number) parse(t reflect.Type, text string) (int64, error) {
 	if t == reflect.TypeFor[time.Duration]() {
 		d, err := time.ParseDuration(text)
 		if err != nil {
@@ -154,18 +165,4 @@ func complexFiller[P float32 | float64](t reflect.Type) Filler {
 		part.fill(s, at.Add(uintptr(part.size)))
 		s.Close()
 	}
-}
-
-func boolFiller(t reflect.Type, l tags.Limits) (Filler, error) {
-	if l.OneOf != nil {
-		return oneOf(t, l.OneOf, func(text string) (bool, error) {
-			b, err := strconv.ParseBool(strings.TrimSpace(text))
-			if err != nil {
-				return false, fmt.Errorf("%q is not a bool; use true or false", text)
-			}
-			return b, nil
-		}, store[bool])
-	}
-	label := Label(t)
-	return func(s *engine.Source, at raw.Addr) { store(at, s.Index(2, label) == 1) }, nil
 }
