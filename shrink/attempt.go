@@ -13,7 +13,7 @@ const (
 	workPerChoice  = 1 << 10 // of the original tape
 
 	// A sweep gives up after this much work in vain, and at least this many proposals.
-	patientWork      = 1 << 21
+	patientWork      = 1 << 20
 	patientProposals = 12
 
 	maxTried = 1 << 18
@@ -147,7 +147,8 @@ func fingerprint(tape engine.Tape) uint64 {
 			}
 			c.Value = engine.PoolID(ordinals[c.Producer()]+1, int(uint32(c.Value)))
 		}
-		h = mix(mix(h, uint64(c.Value)), uint64(c.Depth)<<16|uint64(c.Kind)<<8|uint64(c.Worker))
+		shape := mix(0, uint64(c.Depth)<<16|uint64(c.Kind)<<8|uint64(c.Worker))
+		h = mix(h, shape+uint64(c.Value))
 	}
 	return h
 }

@@ -10,13 +10,10 @@ import (
 // Passes that simplify many values in one attempt.
 
 // simplifiable returns the numbers and floats that could be simpler.
-func (t *tree) simplifiable() (leaves []int) {
-	for i, c := range t.tape {
-		if (t.isNumber(i) || c.Kind == engine.Float) && c.Value != simplestLeaf(c) {
-			leaves = append(leaves, i)
-		}
-	}
-	return leaves
+func (t *tree) simplifiable() []int {
+	return t.where(func(i int) bool {
+		return (t.isNumber(i) || t.tape[i].Kind == engine.Float) && t.value(i) != simplestLeaf(t.tape[i])
+	})
 }
 
 func simplestLeaf(c engine.Choice) int64 {
@@ -35,9 +32,24 @@ func (s *shrinker) simplifyAll() {
 
 // simplifyColumns finds the arguments that do not matter.
 func (s *shrinker) simplifyColumns() {
+	s.sweepGroups(func(t *tree) [][]int { return t.longColumns(t.simplifiable()) }, simplify)
+}
+
+// emptyColumns finds the collections whose contents do not matter.
+func (s *shrinker) emptyColumns() {
 	s.sweepGroups(func(t *tree) [][]int {
-		return slices.DeleteFunc(t.columns(t.simplifiable()), func(column []int) bool { return len(column) < 2 })
-	}, simplify)
+		return t.longColumns(t.where(func(i int) bool { return t.tape[i].Kind == engine.List && !t.isLeaf(i) }))
+	}, func(t *tree, lists []int, propose proposer) {
+		var patches []patch
+		for _, list := range lists {
+			patches = append(patches, t.reset(list, 0))
+		}
+		propose(patches...)
+	})
+}
+
+func (t *tree) longColumns(items []int) [][]int {
+	return slices.DeleteFunc(t.columns(items), func(column []int) bool { return len(column) < 2 })
 }
 
 func (s *shrinker) simplifyChunks() { s.simplifyRuns(len(s.current.simplifiable())/2, 6) }

@@ -18,7 +18,7 @@ func (s *shrinker) cutCalls() {
 
 func (s *shrinker) cutEachCall() {
 	s.cutRuns(1)
-	if t := s.current; len(t.calls) > 1 {
+	if t := s.current; len(t.calls) > 0 {
 		s.try(t, t.cut(t.calls[len(t.calls)-1]))
 	}
 }
@@ -80,12 +80,12 @@ func cutProducer(t *tree, k int, propose proposer) {
 	redirect := func(id func(engine.Choice) int64) { propose(append(t.setAll(uses, id), t.cut(producer))...) }
 	for _, c := range t.span(producer) {
 		if isPick(c) {
-			redirect(func(engine.Choice) int64 { return c.Value })
+			redirect(constant(c.Value))
 		}
 	}
 	redirect(func(c engine.Choice) int64 { return c.Hi })
 	if k > 0 {
-		redirect(func(engine.Choice) int64 { return engine.PoolID(t.tape[t.calls[k-1]].Label, 0) })
+		redirect(constant(engine.PoolID(t.tape[t.calls[k-1]].Label, 0)))
 	}
 }
 
@@ -121,7 +121,7 @@ func (s *shrinker) lowerPicks() {
 func (s *shrinker) lowerRules() {
 	lower := func(t *tree, calls []int, propose proposer) {
 		for rule := range t.value(calls[0]) {
-			propose(t.setAll(calls, func(engine.Choice) int64 { return rule })...)
+			propose(t.setAll(calls, constant(rule))...)
 		}
 	}
 	s.sweepGroups(func(t *tree) [][]int { return groupBy(t.calls, t.value) }, lower)

@@ -6,57 +6,69 @@ import (
 	"github.com/hegel/hegel/engine"
 )
 
-// explore looks for a shorter trace where no single edit leads. It wanders at random among failing
-// traces of the same length, and starts afresh from longer ones made of the same material.
-// The randomness has a fixed seed, so a case always shrinks in the same way.
+const (
+	maxExplored = 1 << 12 // choices
+
+	// Each spell of exploring makes these trials per call, counting up to maxEffort calls.
+	wanderTrials  = 8
+	restartTrials = 3
+	maxEffort     = 8
+
+	maxSpells = 8
+	// Exploring ends sooner if other traces keep coming down to the same length. A restart that
+	// does so counts twice, and one that finds no failure once.
+	enoughEvidence = 6
+)
+
+// explore looks for a shorter trace where no single edit leads. By turns it wanders among failing
+// traces of the same length, and restarts from longer ones made of the same material.
+// Its randomness has fixed seeds, so a case always shrinks in the same way.
 func (s *shrinker) explore() {
-	calls := len(s.best.calls)
-	if len(s.best.tape) > maxExplored {
+	start := s.best
+	if len(start.calls) < 2 || len(start.tape) > maxExplored {
 		return
 	}
-	start := s.best
-	shorter := func() bool { return len(s.best.calls) < calls || s.done() }
-	n := min(calls-1, 8)
-	for round := range Rounds {
-		if s.wander(round, Wander*n, calls); shorter() {
-			break
+	effort := min(len(start.calls), maxEffort)
+	stuck := func() bool { return len(s.best.calls) == len(start.calls) }
+	for spell, evidence := 0, 0; spell < maxSpells && evidence < enoughEvidence && stuck(); spell++ {
+		for k, moved := 0, true; moved && stuck(); k++ {
+			k, moved = s.first(s.current, k, wanderTrials*effort, s.randomly(spell, (*mutator).mutation), noLonger)
 		}
-		if s.restart(round, Restart*n); shorter() {
-			break
-		}
-		if len(s.current.calls) > calls+Slack {
+		switch {
+		case !stuck():
+		case !s.restart(spell, restartTrials*effort):
+			evidence++
+		case len(s.current.calls) == len(start.calls):
+			evidence += 2
+		default:
 			s.current = start
 		}
 	}
 	s.current = s.best
 }
 
-var Rounds, Wander, Restart, Slack = 3, 10, 3, 0
-
-const maxExplored = 1 << 12 // choices
-
-// wander makes small random changes, keeping any that fails in no more calls.
-func (s *shrinker) wander(round, trials, calls int) {
-	noLonger := func(a, b engine.Tape) bool { return sizeOf(a)[0] <= sizeOf(b)[0] }
-	for k, ok := 0, true; ok && len(s.best.calls) == calls; k++ {
-		k, ok = s.first(s.current, k, trials, func(t *tree, k int, propose proposer) {
-			propose(s.mutator(t, round, k).mutation()...)
-		}, noLonger)
-	}
-}
+func noLonger(a, b engine.Tape) bool { return sizeOf(a)[0] <= sizeOf(b)[0] }
 
 // restart finds another failing trace, however long, and cuts it down.
-func (s *shrinker) restart(round, trials int) {
-	_, ok := s.first(s.current, 0, trials, func(t *tree, k int, propose proposer) {
-		propose(s.mutator(t, round, -1-k).remix()...)
-	}, func(_, _ engine.Tape) bool { return true })
-	if ok {
+func (s *shrinker) restart(spell, trials int) (found bool) {
+	if len(s.current.rounds()) > 0 {
+		return false // a remix is sequential
+	}
+	anyFailure := func(_, _ engine.Tape) bool { return true }
+	if _, found = s.first(s.current, 0, trials, s.randomly(^spell, (*mutator).remix), anyFailure); found {
 		s.run(s.cutCalls)
 		s.settle(s.cutEachCall)
 	}
+	return found
 }
 
-func (s *shrinker) mutator(t *tree, round, trial int) *mutator {
-	seed := mix(mix(uint64(len(s.best.calls)), uint64(round)), uint64(trial))
-	return &mutator{tree: t, Rand: rand.New(rand.NewPCG(seed, seed)), original: s.original, rules: s.Rules, serial: max(t.serial, s.original.serial)}
+// randomly seeds each trial apart, so that none depends on how many were made ahead of their turn.
+func (s *shrinker) randomly(spell int, edit func(*mutator) []patch) move {
+	seed := mix(uint64(len(s.best.calls)), uint64(spell)<<32)
+	return func(t *tree, trial int, propose proposer) {
+		propose(edit(&mutator{
+			tree: t, Rand: rand.New(rand.NewPCG(seed, mix(seed, uint64(trial)))),
+			original: s.original, rules: s.Rules, serial: max(t.serial, s.original.serial),
+		})...)
+	}
 }

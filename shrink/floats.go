@@ -44,7 +44,7 @@ func (s *shrinker) lowerFloat(t *tree, class []int) {
 	f := float(lead.Value)
 	set := func(v float64) bool {
 		ok := float(lead.Lo) <= v && v <= float(lead.Hi) &&
-			s.try(t, t.setAll(class, func(engine.Choice) int64 { return floatBits(v) })...)
+			s.try(t, t.setAll(class, constant(floatBits(v)))...)
 		if ok {
 			f = v
 		}

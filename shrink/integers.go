@@ -72,7 +72,7 @@ func (s *shrinker) lower(t *tree, numbers []int) {
 	}
 	equal := !slices.ContainsFunc(numbers, func(i int) bool { return t.value(i) != lead.Value })
 	set := func(v int64) bool {
-		return equal && inRange(lead, v) && s.try(t, t.setAll(numbers, func(engine.Choice) int64 { return v })...)
+		return equal && inRange(lead, v) && s.try(t, t.setAll(numbers, constant(v))...)
 	}
 	if from == 0 || to(0) || set(nth(lead, 1)) || set(nth(lead, 2)) {
 		return
@@ -145,7 +145,7 @@ func (s *shrinker) leap() {
 			return // it is probably just keeping clear of the others
 		}
 		for _, d := range leaps(distance(lead)) {
-			propose(t.setAll(class, func(engine.Choice) int64 { return atDistance(lead, d) })...)
+			propose(t.setAll(class, constant(atDistance(lead, d)))...)
 		}
 	})
 }

@@ -153,11 +153,9 @@ func (t *tree) absorb(to, from int, sum func(a, b engine.Choice) int64) (patches
 	case a.Kind == engine.Float:
 		return t.setAll([]int{to}, func(a engine.Choice) int64 { return floatBits(float(a.Value) + float(b.Value)) })
 	case a.Kind == engine.List && a.Hi > 1 && !t.isLeaf(from):
-		at := t.end[to]
-		if from < to {
-			at = to + 1
-		}
-		return []patch{insert(at, atDepth(t.span(from)[1:], a.Depth+1))}
+		first, second := min(from, to), max(from, to)
+		joined := slices.Concat(t.tape[to:to+1], atDepth(t.span(first), a.Depth)[1:], atDepth(t.span(second), a.Depth)[1:])
+		return []patch{{to, t.end[to], joined}}
 	default:
 		for i, j := to+1, from+1; i < t.end[to] && j < t.end[from]; i, j = t.end[i], t.end[j] {
 			patches = append(patches, t.absorb(i, j, sum)...)

@@ -19,13 +19,18 @@ type mutator struct {
 func (m *mutator) oneOf(items []int) int { return items[m.IntN(len(items))] }
 func (m *mutator) oneIn(n int) bool      { return m.IntN(n) == 0 }
 
-// mutation makes a change or two, and usually cuts a call.
+// mutation moves a call or makes a change or two, and usually cuts a call as well.
 func (m *mutator) mutation() (patches []patch) {
 	if len(m.calls) < 2 {
 		return nil
 	}
-	if !m.oneIn(3) {
+	if !m.oneIn(4) {
 		patches = append(patches, m.cut(m.oneOf(leadingCalls(m.tree))))
+	}
+	if m.oneIn(6) {
+		call := m.oneOf(m.calls)
+		moved := m.replace(m.oneOf(m.calls), m.span(call))
+		return append(patches, m.cut(call), insert(moved.from, moved.with))
 	}
 	for {
 		if patches = append(patches, m.change()...); !m.oneIn(3) {
@@ -36,20 +41,17 @@ func (m *mutator) mutation() (patches []patch) {
 
 func (m *mutator) change() []patch {
 	call, i := m.oneOf(m.calls), m.IntN(len(m.tape))
-	switch way := m.IntN(10); {
+	switch way := m.IntN(9); {
 	case way < 4 && len(m.numbers) > 0:
 		i = m.oneOf(m.numbers)
 		v, changed := m.otherValue(m.tape[i]), []int{i}
 		if m.oneIn(2) {
 			changed = filter(m.numbers, func(j int) bool { return m.number(j) == m.number(i) && (j == i || !m.oneIn(4)) })
 		}
-		return m.setAll(changed, func(engine.Choice) int64 { return v })
+		return m.setAll(changed, constant(v))
 	case way < 6 && isValue(m.tape[i]) && !m.isNumber(i):
 		return m.changeCompound(i)
 	case way < 7:
-		to := m.replace(m.oneOf(m.calls), m.span(call))
-		return []patch{m.cut(call), insert(to.from, to.with)}
-	case way < 8:
 		return []patch{m.set(call, int64(m.IntN(max(1, m.rules))))}
 	}
 	span := m.borrowCall()
@@ -64,7 +66,7 @@ func (m *mutator) changeCompound(i int) []patch {
 	case isPick(c):
 		return []patch{m.set(i, []int64{c.Lo, c.Hi, engine.PoolID(m.tape[m.oneOf(m.calls)].Label, 0)}[m.IntN(3)])}
 	case c.Kind == engine.List && !m.isLeaf(i) && m.oneIn(2):
-		return []patch{insert(m.end[i], m.span(i)[1:])}
+		return m.absorb(i, i, clampedSum)
 	}
 	from := m.source()
 	if j := m.alikeIn(from, c); j >= 0 {
@@ -137,7 +139,7 @@ func (m *mutator) remix() []patch {
 	}
 	copies := map[uint32][]int{} // the serial numbers of the copies of each call
 	variety, foreign := 2<<m.IntN(4), m.oneIn(2)
-	for range min(5*len(m.calls), len(m.calls)+64) {
+	for range min(8*len(m.calls), len(m.calls)+64) {
 		from := m.tree
 		if foreign {
 			from = m.source()

@@ -40,6 +40,8 @@ func (t *tree) setAll(items []int, value func(engine.Choice) int64) (patches []p
 	return patches
 }
 
+func constant(v int64) func(engine.Choice) int64 { return func(engine.Choice) int64 { return v } }
+
 // reset changes the value of choice i and drops its children, which a replay makes the simplest.
 func (t *tree) reset(i int, v int64) patch {
 	p := t.set(i, v)

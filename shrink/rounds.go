@@ -8,14 +8,7 @@ import (
 
 // Passes that take concurrency out of a case, until only the calls that race are left in rounds.
 
-func (t *tree) rounds() (rounds []int) {
-	for i := 0; i < len(t.tape); i = t.end[i] {
-		if t.tape[i].Kind == engine.Round {
-			rounds = append(rounds, i)
-		}
-	}
-	return rounds
-}
+func (t *tree) rounds() []int { return t.ofKind(engine.Round) }
 
 func (t *tree) callsIn(round int) []int { return within(t.calls, round, t.end[round]) }
 
@@ -54,11 +47,17 @@ func (s *shrinker) cutRounds() {
 
 func (s *shrinker) flatten(rounds func(*tree) []int) {
 	s.chunks(len(rounds(s.current)), 1, rounds, func(t *tree, rounds []int, from, to int, propose proposer) {
-		var patches []patch
+		var forwards, backwards []patch // in which order the workers take their turns
 		for _, round := range rounds[from:to] {
-			patches = append(patches, patch{round, t.end[round], t.alone(t.callsIn(round))})
+			lanes := t.lanes(round)
+			forwards = append(forwards, patch{round, t.end[round], t.alone(slices.Concat(lanes...))})
+			slices.Reverse(lanes)
+			backwards = append(backwards, patch{round, t.end[round], t.alone(slices.Concat(lanes...))})
 		}
-		propose(patches...)
+		propose(forwards...)
+		if to-from == 1 {
+			propose(backwards...)
+		}
 	})
 }
 

@@ -30,13 +30,7 @@ func (s *shrinker) mergeCalls() {
 }
 
 // setupNumbers returns the first few numbers of the configuration.
-func (t *tree) setupNumbers() []int {
-	if len(t.tape) == 0 {
-		return nil
-	}
-	numbers := t.numbersIn(0)
-	return numbers[:min(len(numbers), 8)]
-}
+func (t *tree) setupNumbers() []int { return t.firstNumbers(0, 8) }
 
 // lowerSetup tries the first few values of each setting.
 func (s *shrinker) lowerSetup() {
@@ -73,6 +67,25 @@ func (s *shrinker) cutWithSetup() {
 	})
 }
 
+// cutWithGrowth has the calls of one rule do more, and cuts a call that they may have made needless.
+func (s *shrinker) cutWithGrowth() {
+	s.sweepGroups(func(t *tree) [][]int {
+		return t.columns(t.where(func(i int) bool {
+			c := t.tape[i]
+			return c.Kind == engine.List && c.Hi > 1 && !t.isLeaf(i) ||
+				(c.Kind == engine.Int || c.Kind == engine.Uint) && distance(c) > 0 && t.tape[t.parent[i]].Kind != engine.List
+		}))
+	}, func(t *tree, column []int, propose proposer) {
+		var doubled []patch
+		for _, i := range column {
+			doubled = append(doubled, t.absorb(i, i, clampedSum)...)
+		}
+		for _, calls := range groupBy(leadingCalls(t), t.value) {
+			propose(append(doubled, t.cut(calls[0]))...)
+		}
+	})
+}
+
 // cutWithShift cuts a call and lowers the later numbers that may have counted it, such as indexes.
 func (s *shrinker) cutWithShift() {
 	s.sweep(everyCall, func(t *tree, k int, propose proposer) {
@@ -83,6 +96,31 @@ func (s *shrinker) cutWithShift() {
 		groups := append([][]int{counts}, t.columns(counts)...)
 		for _, group := range groups[:min(len(groups), t.reach())] {
 			propose(append(t.setAll(group, func(c engine.Choice) int64 { return c.Value - 1 }), t.cut(call))...)
+		}
+	})
+}
+
+// cutWithSubstitution cuts a call such as a copy or a rename. Later calls take one of its arguments
+// for another, or the failing call takes over an argument.
+func (s *shrinker) cutWithSubstitution() {
+	s.sweep(everyCall, func(t *tree, k int, propose proposer) {
+		if k+1 >= len(t.calls) || len(t.calls) > fewCalls {
+			return
+		}
+		call, last := t.calls[k], t.calls[len(t.calls)-1]
+		later := within(t.numbers, t.end[call], len(t.tape))
+		for _, arg := range t.firstNumbers(call, 3) {
+			substitute := func(numbers []int) {
+				if patches := t.setAll(numbers, constant(t.value(arg))); len(patches) > 0 && t.alike(arg, numbers[0]) {
+					propose(append(patches, t.cut(call))...)
+				}
+			}
+			for _, other := range t.firstNumbers(call, 3) {
+				substitute(filter(later, func(i int) bool { return t.number(i) == t.number(other) }))
+			}
+			for _, numbers := range singly(t.firstNumbers(last, 3)) {
+				substitute(numbers)
+			}
 		}
 	})
 }

@@ -8,7 +8,11 @@
 // hold one family of passes.
 package shrink
 
-import "github.com/hegel/hegel/engine"
+import (
+	"slices"
+
+	"github.com/hegel/hegel/engine"
+)
 
 // A Test runs a candidate. If that fails in the same way as the original, it returns what was
 // really chosen, cut off after the failing step, as a tape that the caller may keep.
@@ -38,41 +42,36 @@ func Minimize(failing engine.Tape, test Test, opts Options) engine.Tape {
 func (s *shrinker) minimize() {
 	// A small configuration is easiest to reach while there are steps to spare.
 	s.run(s.lowerSetup, s.cutRounds, s.cutCalls)
-	searched := 0 // the number of calls from which no shortcut was found
+	s.descend()
+	for explored := 0; explored != len(s.best.calls); {
+		explored = len(s.best.calls)
+		if s.run(s.explore) {
+			s.descend()
+		}
+	}
+}
+
+// descend runs the passes, the cheap and the fruitful first, until none makes progress.
+func (s *shrinker) descend() {
 	for progress := true; progress; {
 		s.settle(s.cutEachCall, s.serialize)
 		progress = s.run(
-			s.simplifyAll, s.hoist, s.pruneVariants, s.joinLists, s.cutElements,
+			s.simplifyAll, s.hoist, s.pruneVariants, s.joinLists, s.emptyColumns, s.cutElements,
 			s.simplifyColumns, s.renumber, s.simplifyChunks, s.lowerClasses, s.lowerFloats, s.lowerPicks,
 		)
-		if calls := len(s.best.calls); calls != searched {
-			if s.shorten() {
-				progress = true
-				continue
-			}
-			searched = calls
-		}
-		progress = s.run(
+		progress = s.shorten(
+			s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.cutWithSetup,
+			s.cutPairs, s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls,
+		) || s.run(
 			s.lowerRules, s.hoistFar, s.lowerVariants, s.mergeElements, s.emptyLists, s.sortSiblings,
 			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.sortCalls,
 		) || progress
 	}
 }
 
-// shorten runs ever dearer passes until one of them saves a call.
-func (s *shrinker) shorten() bool {
-	calls := len(s.best.calls)
-	if calls < 2 {
-		return false
-	}
-	for _, pass := range []func(){
-		s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.cutWithSetup, s.cutPairs, s.cutWithShift, s.fuseCalls, s.explore,
-	} {
-		if s.run(pass); len(s.best.calls) < calls {
-			return true
-		}
-	}
-	return false
+// shorten runs passes that cut calls until one of them succeeds.
+func (s *shrinker) shorten(passes ...func()) bool {
+	return len(s.current.calls) > 1 && slices.ContainsFunc(passes, func(pass func()) bool { return s.run(pass) })
 }
 
 // minimizeFlaky spends its attempts on structure, and only edits values in bulk or to the simplest.
@@ -80,10 +79,10 @@ func (s *shrinker) minimizeFlaky() {
 	structure := []func(){s.cutEachCall, s.serialize}
 	s.run(s.cutRounds, s.cutCalls)
 	s.settle(structure...)
-	s.run(s.simplifyAll, s.simplifyColumns, s.renumber, s.hoist, s.cutElements, s.simplifyEach, s.lowerSetup, s.lowerPicks)
+	s.run(s.simplifyAll, s.simplifyColumns, s.renumber, s.hoist, s.emptyColumns, s.cutElements, s.simplifyEach, s.lowerSetup, s.lowerPicks)
 	for progress := true; progress; {
 		clear(s.tried) // a miss may have been bad luck
-		progress = s.run(structure...) || s.run(s.cutRelated, s.cutPairs, s.cutWithSetup)
+		progress = s.run(structure...) || s.shorten(s.cutRelated, s.mergeCalls, s.cutWithSetup, s.cutPairs)
 	}
 }
 

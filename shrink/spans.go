@@ -8,9 +8,13 @@ import (
 
 // Passes that rearrange compound values.
 
-// isValue tells generated values from the steps that hold them.
+// isValue tells generated values from the steps that hold them, and from anything else on a tape.
 func isValue(c engine.Choice) bool {
-	return c.Kind != engine.Setup && c.Kind != engine.Call && c.Kind != engine.Round
+	switch c.Kind {
+	case engine.Int, engine.Uint, engine.Float, engine.Variant, engine.Pick, engine.List, engine.Group:
+		return true
+	}
+	return false
 }
 
 // hoist replaces a recursive value by one of its direct parts.

@@ -26,12 +26,9 @@ func newTree(tape engine.Tape) *tree {
 		}
 		t.parent[i], t.end[i] = p, len(tape)
 	}
-	for i, c := range tape {
-		if c.Kind == engine.Call {
-			t.calls, t.serial = append(t.calls, i), max(t.serial, c.Label)
-		} else if t.isNumber(i) {
-			t.numbers = append(t.numbers, i)
-		}
+	t.calls, t.numbers = t.ofKind(engine.Call), t.where(t.isNumber)
+	for _, call := range t.calls {
+		t.serial = max(t.serial, tape[call].Label)
 	}
 	return t
 }
@@ -43,6 +40,19 @@ func (t *tree) isLeaf(i int) bool      { return t.end[i] == i+1 }
 func (t *tree) isNumber(i int) bool {
 	kind := t.tape[i].Kind
 	return kind == engine.Int || kind == engine.Uint || kind == engine.Variant && t.isLeaf(i)
+}
+
+func (t *tree) where(holds func(i int) bool) (choices []int) {
+	for i := range t.tape {
+		if holds(i) {
+			choices = append(choices, i)
+		}
+	}
+	return choices
+}
+
+func (t *tree) ofKind(kind engine.Kind) []int {
+	return t.where(func(i int) bool { return t.tape[i].Kind == kind })
 }
 
 // alike reports whether two choices are values of one type.
@@ -65,6 +75,8 @@ func within(positions []int, from, to int) []int {
 }
 
 func (t *tree) numbersIn(i int) []int { return within(t.numbers, i, t.end[i]) }
+
+func (t *tree) firstNumbers(i, n int) []int { return after(t.numbersIn(i), -1, n) }
 
 // after returns up to n of the items that follow the kth.
 func after[T any](items []T, k, n int) []T { return items[k+1 : min(k+1+n, len(items))] }
