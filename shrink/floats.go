@@ -71,6 +71,6 @@ func (s *shrinker) lowerFloat(t *tree, class []int) {
 		bisect(0, uint64(exponent), func(e uint64) bool { return set(math.Ldexp(sign, int(e))) })
 	}
 	if whole, fraction := math.Modf(math.Abs(f)); whole <= 1<<53 {
-		search(uint64(whole), func(d uint64) bool { return set(sign * (float64(d) + fraction)) })
+		search(uint64(whole), func(d uint64) bool { return set(sign * (float64(d) + fraction)) }, 1, 2)
 	}
 }

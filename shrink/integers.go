@@ -83,17 +83,19 @@ func (s *shrinker) lower(t *tree, numbers []int) {
 		}
 		return
 	}
-	if search(from, to) == from && lead.Kind == engine.Int && lead.Value > 2 {
+	if search(from, to, 1, 2) == from && lead.Kind == engine.Int && lead.Value > 2 {
 		set(1 - lead.Value)
 	}
 }
 
-// search returns a least distance below d that works, or d. Zero does not work.
-// It looks further only if one of the next two does, since most values that stay are stuck.
-func search(d uint64, works func(uint64) bool) uint64 {
-	for step := uint64(1); step <= 2 && step < d; step++ {
-		if works(d - step) {
-			return bisect(0, d-step, works)
+// search returns a least distance below d that works, or d. It goes down by the first of the
+// strides of which one step works, and so soon gives up on a value that is stuck, as most are.
+func search(d uint64, works func(uint64) bool, strides ...uint64) uint64 {
+	for _, stride := range strides {
+		if stride < d && works(d-stride) {
+			rest := (d - 1) % stride
+			at := func(n uint64) uint64 { return rest + 1 + (n-1)*stride }
+			return at(bisect(0, (d-1)/stride, func(n uint64) bool { return works(at(n)) }))
 		}
 	}
 	return d
@@ -132,6 +134,18 @@ func (s *shrinker) transfer() {
 					propose(t.set(i, a.Value-(v-b.Value)), t.set(j, v))
 				}
 			}
+		}
+	})
+}
+
+// stride lowers large numbers that must keep a remainder, such as aligned sizes.
+func (s *shrinker) stride() {
+	s.eachGroup((*tree).unsimpleClasses, func(t *tree, class []int) {
+		lead := t.tape[class[0]]
+		if from := distance(lead); from > uint64(max(32, len(t.numbers))) {
+			search(from, func(d uint64) bool {
+				return s.try(t, t.setAll(class, constant(atDistance(lead, d)))...)
+			}, 3, 4, 7, 8, 10, 16, 100, 1000, from&-from)
 		}
 	})
 }

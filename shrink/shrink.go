@@ -30,6 +30,9 @@ type Options struct {
 // Minimize returns the simplest failing tape that it finds, which at worst is the one given.
 // Its work is bounded by a constant plus a multiple of that tape's length.
 func Minimize(failing engine.Tape, test Test, opts Options) engine.Tape {
+	if len(failing) == 0 {
+		return failing
+	}
 	s := newShrinker(failing, test, opts)
 	if opts.Flaky {
 		s.minimizeFlaky()
@@ -64,7 +67,7 @@ func (s *shrinker) descend() {
 			s.cutPairs, s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls,
 		) || s.run(
 			s.lowerRules, s.hoistFar, s.lowerVariants, s.mergeElements, s.emptyLists, s.sortSiblings,
-			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.sortCalls,
+			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.stride, s.sortCalls,
 		) || progress
 	}
 }
@@ -74,7 +77,7 @@ func (s *shrinker) shorten(passes ...func()) bool {
 	return len(s.current.calls) > 1 && slices.ContainsFunc(passes, func(pass func()) bool { return s.run(pass) })
 }
 
-// minimizeFlaky spends its attempts on structure, and only edits values in bulk or to the simplest.
+// minimizeFlaky spends its attempts on structure, and gives values one cheap turn.
 func (s *shrinker) minimizeFlaky() {
 	structure := []func(){s.cutEachCall, s.serialize}
 	s.run(s.cutRounds, s.cutCalls)
@@ -84,6 +87,7 @@ func (s *shrinker) minimizeFlaky() {
 		clear(s.tried) // a miss may have been bad luck
 		progress = s.run(structure...) || s.shorten(s.cutRelated, s.mergeCalls, s.cutWithSetup, s.cutPairs)
 	}
+	s.run(s.pruneVariants, s.lowerClasses, s.lowerFloats, s.cutEachCall)
 }
 
 // run runs each pass once, and reports whether any made progress.

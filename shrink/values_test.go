@@ -120,6 +120,8 @@ var properties = []struct {
 	{"multiple", "1000", about((*run).int, func(v int) bool { return v != 0 && v%1000 == 0 })},
 	{"bit", "4096", about((*run).int, func(v int) bool { return v > 0 && v&4096 != 0 })},
 	{"remainder", "5", about((*run).int, func(v int) bool { return v%7 == 5 })},
+	{"odd", "1001", about((*run).int, func(v int) bool { return v > 1000 && v%2 == 1 })},
+	{"aligned", "5008", about((*run).int, func(v int) bool { return v > 5000 && v%8 == 0 })},
 	{"unsigned", "9223372036854775813", about(func(r *run) uint64 { return r.Uint(3, math.MaxUint64, intType) },
 		func(v uint64) bool { return v >= 1<<63+5 })},
 	{"equal strings", "[aaa aaa]", about(func(r *run) [2]string { return [2]string{r.string(), r.string()} },
