@@ -17,7 +17,7 @@ func All[S any](ops []Op, starts []S, spec Spec[S], limits Limits) Result[S] {
 		s.arrive(origin, path[S]{state: state, start: i}, len(ops) == 0)
 	}
 	stage := []*stop[S]{origin}
-	for done := range len(ops) {
+	for done := range ops {
 		following, ok := s.advance(stage, done == len(ops)-1)
 		if !ok {
 			return Result[S]{Verdict: Unknown}

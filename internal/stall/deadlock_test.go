@@ -207,13 +207,8 @@ func watch(t *testing.T, play scene, polls int) bool {
 	s.cond = sync.NewCond(&s.a)
 	defer runtime.KeepAlive(s)
 
-	// An idle worker holds the system too.
-	idle := &struct {
-		sync.WaitGroup
-		*system
-	}{system: s}
-	idle.Add(1)
-	start([]func(){idle.Wait})
+	// An idle worker holds the system too. Its creator exits, as when a worker is restarted.
+	go start([]func(){stall.IdleHolding(s)})
 
 	busy := start(play(s))
 	began := time.Now()

@@ -20,6 +20,8 @@ func (s Snapshot) roles() map[int]role {
 	busy, above := map[int]bool{}, map[int]bool{}
 	for _, g := range s.busy {
 		busy[g.ID] = true
+	}
+	for _, g := range append([]Goroutine{s.all[0]}, s.busy...) {
 		for _, id := range ancestors(parents, g.ID) {
 			above[id] = true
 		}
@@ -35,7 +37,8 @@ func (s Snapshot) roles() map[int]role {
 		case !parked(g.State): // even in hegel's code, it may be on its way to a call
 		case above[g.ID] && (g.top().inHegel() || g.inTesting()): // the test and its parents
 			roles[g.ID] = harness
-		case (above[g.parent] || busy[g.parent]) && g.onlyHegel(): // an idle worker
+		case len(g.tokens) > 0 && g.onlyHegel():
+			// An idle worker. If it is another run's, that run's test is an actor.
 			roles[g.ID] = harness
 		case g.inTesting():
 			roles[g.ID] = dormant
