@@ -17,6 +17,10 @@ const (
 	minSamples = 1000                  // however little of that time the watchdog gets
 )
 
+// proving admits one proof at a time. Otherwise the watchdogs of parallel tests
+// would put each other off with their own system calls.
+var proving = make(chan struct{}, 1)
+
 // Deadlocked reports whether the busy workers provably wait for ever. Call it
 // from the goroutine that took later, and again for as long as the stall lasts:
 // false means only "not known now". It is cheap unless both snapshots show the
@@ -26,10 +30,13 @@ func Deadlocked(earlier, later Snapshot) bool {
 	if !sameWaits(earlier, later) {
 		return false
 	}
-	token, start := later.tokens[0], time.Now()
-	if start.Before(token.nextProof) {
+	token := later.tokens[0]
+	if time.Now().Before(token.nextProof) {
 		return false
 	}
+	proving <- struct{}{}
+	defer func() { <-proving }()
+	start := time.Now()
 	if prove(later) {
 		return true
 	}
@@ -45,7 +52,7 @@ func sameWaits(a, b Snapshot) bool {
 }
 
 func prove(s Snapshot) bool {
-	if !s.avoidsSystemCalls(0) {
+	if !Look(s.tokens).avoidsSystemCalls(0) {
 		return false
 	}
 	runtime.GC() // garbage would only swell the dump
