@@ -1,0 +1,122 @@
+package sched
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"time"
+)
+
+const (
+	// epoch starts every case's clock at 2036-01-01 UTC: fixed, for replay, and later
+	// than any time that a package noted as it started.
+	epoch = 2082758400 * int64(time.Second)
+	// earlyAdvance bounds how far decisions move a case's clock while goroutines can
+	// run. A real machine stalls this long, so a timeout that it trips is a real risk.
+	earlyAdvance = int64(100 * time.Millisecond)
+
+	// The clock moves by tick after every tickPoints points, so that a loop that
+	// waits for it ends. The tick doubles for each spinTicks that pass with no write.
+	tick       = int64(20 * time.Microsecond)
+	tickPoints = 1024
+	spinTicks  = 64
+)
+
+// A clock is a case's time, in Unix nanoseconds, and its timers.
+type clock struct {
+	now        int64
+	timers     []timer // by deadline, then by age
+	earlyLeft  int64
+	quietTicks int
+}
+
+// A timer fires an alarm or wakes a sleeper.
+type timer struct {
+	when, period int64
+	alarm        alarm
+	sleeper      *task
+	place        string
+}
+
+func (c *clock) set(t timer, delay int64) {
+	t.when = c.now + min(max(delay, 0), math.MaxInt64-c.now)
+	i := sort.Search(len(c.timers), func(i int) bool { return c.timers[i].when > t.when })
+	c.timers = slices.Insert(c.timers, i, t)
+}
+
+func (c *clock) timerDue() bool { return len(c.timers) > 0 && c.timers[0].when <= c.now }
+
+// nextDeadline returns when a timer will next make a difference.
+func (c *clock) nextDeadline() (when int64, ok bool) {
+	for _, t := range c.timers {
+		if t.when < math.MaxInt64 && (t.period == 0 || !t.alarm.Unread()) {
+			return t.when, true
+		}
+	}
+	return 0, false
+}
+
+// pass lets time pass at the case's nth point.
+func (c *clock) pass(n uint64, write bool) {
+	if write {
+		c.quietTicks = 0
+	}
+	if n%tickPoints == 0 {
+		c.now += tick << min(c.quietTicks/spinTicks, 20)
+		c.quietTicks++
+	}
+}
+
+// advanceEarly may bring the next timer forward to t's point, so that timeouts race.
+func (s *scheduler) advanceEarly(t *task) {
+	when, ok := s.nextDeadline()
+	if ok && when > s.now && when-s.now <= s.earlyLeft && s.strategy.advance(t) && s.awaitsOutside() == nil {
+		s.record(Advance, t, 0)
+		s.earlyLeft -= when - s.now
+		s.now = when
+	}
+}
+
+// fireTimers is for the controller.
+func (s *scheduler) fireTimers() {
+	for s.timerDue() {
+		t := s.timers[0]
+		s.timers = slices.Delete(s.timers, 0, 1)
+		if t.sleeper != nil {
+			t.sleeper.asleep = false
+			continue
+		}
+		if t.period > 0 {
+			s.set(t, t.period-(s.now-t.when)%t.period)
+		}
+		s.controllerTask.place = t.place
+		s.controller.Hooked(t.alarm.Fire)
+	}
+}
+
+// Time is the time on the case's clock.
+func (t *task) Time() int64 { return t.s.now }
+
+// Sleep is time.Sleep, which always pauses.
+func (t *task) Sleep(duration int64) {
+	t.asleep = true
+	t.s.set(timer{sleeper: t}, duration)
+}
+
+// StartTimer starts or restarts a timer. One that is due fires at once.
+func (t *task) StartTimer(a any, delay, period int64) (pause bool) {
+	t.s.set(timer{period: period, alarm: a.(alarm), place: t.place}, delay)
+	if delay <= 0 {
+		t.s.next = t
+	}
+	return delay <= 0
+}
+
+// StopTimer stops a timer, and reports whether it had yet to fire.
+func (t *task) StopTimer(a any) (pending bool) {
+	i := slices.IndexFunc(t.s.timers, func(t timer) bool { return t.alarm == a })
+	if i >= 0 {
+		t.s.timers = slices.Delete(t.s.timers, i, i+1)
+	}
+	return i >= 0
+}
