@@ -43,6 +43,7 @@ type Machine interface {
 	// Admit reports whether the planned calls are safe in every order, or else which to drop.
 	Admit(round []Invocation) (drop int, ok bool)
 	// Invoke runs c. Calls of a round run at once, each worker's on its own goroutine.
+	// It may mark c Completed before it goes on to judge the results.
 	Invoke(w *Worker, c *Invocation)
 	// Join follows a round, whatever became of it.
 	Join(round []Invocation)
@@ -62,6 +63,8 @@ type Case struct {
 	Script Tape
 	// Patience, if set, replaces the timeout: the case is expected to hang.
 	Patience time.Duration
+	// Crash leaves a panic unrecovered, so that a debugger stops at it.
+	Crash bool
 }
 
 // CaseSeed returns the seed of case n of a run. Cases are independent, so they can run in any order.
@@ -72,11 +75,12 @@ type Invocation struct {
 	Frame      raw.Addr // its arguments and results, kept for the Machine
 	Start, End int64    // nanoseconds on the monotonic clock, if Concurrent
 	Serial     uint32
-	Round      int32 // from 0; a lone call's is its step
+	Round      int32 // equal for the calls of one step
 	Rule       int32
 	Worker     uint8
 	Status     Status
-	Concurrent bool
+	Concurrent bool // it belongs to a round
+	argChoices int32
 }
 
 // A Status says how far an Invocation got.

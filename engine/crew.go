@@ -29,10 +29,10 @@ type crew struct {
 
 // A lane is one worker's share of a round.
 type lane struct {
-	next, end int // its calls, as positions in the round
-	rank, of  int
-	timing    random
-	begun     bool
+	at, end  int // its calls, as positions in the round
+	rank, of int
+	timing   random
+	begun    bool
 }
 
 func (r *Runner) hire() {
@@ -62,14 +62,11 @@ func (r *Runner) release() {
 	r.lanes = r.lanes[:0]
 	for i := range round {
 		if i == 0 || round[i].Worker != round[i-1].Worker {
-			r.lanes = append(r.lanes, lane{next: i, rank: len(r.lanes)})
+			r.lanes = append(r.lanes, lane{at: i, rank: len(r.lanes)})
 		}
 		r.lanes[len(r.lanes)-1].end = i + 1
 	}
 	n := len(r.lanes)
-	for i := range round {
-		round[i].Concurrent = n > 1
-	}
 	// The first hands are the ones that surely overlap, so every lane must get its turn on them.
 	for i := n - 1; i > 0; i-- {
 		j := r.dice.below(i + 1)
@@ -82,7 +79,7 @@ func (r *Runner) release() {
 		w := r.hands[i]
 		if i >= r.handsUsed {
 			w.reset(derive(r.Seed, 1))
-			w.Scope, r.handsUsed = r.main.Scope, i+1
+			r.handsUsed = i + 1
 		}
 		l.of, l.timing = n, random(r.dice.bits())
 		w.lane = l
@@ -123,8 +120,8 @@ func (r *Runner) work(w *Worker) {
 		r.arrived.Add(1)
 		spin(patientSpins, func() bool { return r.arrived.Load() >= r.quorum })
 	}
-	for ; w.next < w.end && !r.failed(); w.next++ {
-		c, p := &round[w.next], &r.planned[w.next]
+	for ; w.at < w.end && !r.failed(); w.at++ {
+		c, p := &round[w.at], &r.planned[w.at]
 		p.drawer, p.drawFrom = w, len(w.tape)
 		w.depth, w.start, w.serial, w.cursor = 2, len(w.tape), c.Serial, p.rest
 		w.random = random(derive(r.Seed, uint64(c.Serial)))
@@ -148,11 +145,11 @@ func (r *Runner) stagger(w *Worker) {
 }
 
 func (r *Runner) endLaneCall(w *Worker, status Status) {
-	c := &r.round()[w.next]
+	c := &r.round()[w.at]
 	c.Status, c.End = status, r.Clock()
-	r.planned[w.next].drawTo = len(w.tape)
+	r.planned[w.at].drawTo = len(w.tape)
 	if status == Rejected && r.config.Guarded {
-		r.Fail(&Failure{Cause: Void})
+		r.Fail(&Failure{Cause: Void, Message: "a call was rejected in a round that was safe only as planned"})
 	}
 }
 
@@ -165,7 +162,7 @@ func (r *Runner) laneUnwound(w *Worker, panicked any) bool {
 		status = Rejected
 	}
 	r.endLaneCall(w, status)
-	w.next++
+	w.at++
 	return true
 }
 
@@ -183,3 +180,6 @@ func (r *Runner) dismiss() {
 		r.hands[i+1].gate.open()
 	}
 }
+
+// Workers returns the main worker and then the others, in the order of their Index.
+func (r *Runner) Workers() []*Worker { return append([]*Worker{r.main}, r.hands...) }

@@ -27,6 +27,8 @@ const (
 type Failure struct {
 	Cause   Cause
 	Message string
+	Serial  uint32    // of the call at fault, or 0
+	Late    bool      // reported by a goroutine that outlived an earlier case
 	Site    string    // "path/file.go:line" in user code, if it is not to be read from Stack
 	Value   any       // what was passed to panic
 	Stack   []uintptr // of a Panic or Goexit
@@ -54,6 +56,9 @@ func (r *Runner) Failure() *Failure { return r.failure.Load() }
 
 func (r *Runner) failed() bool { return r.failure.Load() != nil }
 
+// Rejecting reports whether a goroutine that user code started has rejected the current call.
+func (w *Worker) Rejecting() bool { return w.rejected }
+
 // explain accounts for w's goroutine having unwound, and reports whether that was a mere rejection.
 // It is called while the stack is still there.
 func (r *Runner) explain(w *Worker, panicked any) (rejected bool) {
@@ -61,13 +66,13 @@ func (r *Runner) explain(w *Worker, panicked any) (rejected bool) {
 	w.rejected, w.misuse = false, ""
 	switch {
 	case panicked != nil:
-		r.Fail(&Failure{Cause: Panic, Value: panicked, Stack: callers()})
+		r.Fail(&Failure{Cause: Panic, Serial: w.serial, Value: panicked, Stack: callers()})
 	case misuse != "":
-		r.Fail(&Failure{Cause: Misuse, Message: misuse, Stack: callers()})
+		r.Fail(&Failure{Cause: Misuse, Serial: w.serial, Message: misuse, Stack: callers()})
 	case rejected:
 		return true
 	case !r.failed():
-		r.Fail(&Failure{Cause: Goexit, Stack: callers()})
+		r.Fail(&Failure{Cause: Goexit, Serial: w.serial, Stack: callers()})
 	}
 	return false
 }

@@ -120,7 +120,7 @@ func (r *Runner) planUnwound(rejected bool) {
 		r.unplan()
 		return
 	}
-	r.Fail(&Failure{Cause: Void})
+	r.Fail(&Failure{Cause: Void, Message: "the model rejected a call"})
 	r.phase = finishing
 }
 

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"iter"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,6 +21,7 @@ type Runner struct {
 	tallies []Tally
 
 	failure atomic.Pointer[Failure]
+	crash   atomic.Bool // the current Case's
 	calls   []Invocation
 	result  Result
 	progress
@@ -35,11 +38,12 @@ type Runner struct {
 // because the goroutine that runs the case can end at any call.
 type progress struct {
 	Case
-	phase  phase
-	dice   random // decides what is not on the tape: rules to try, sampling, timing
-	serial uint32
-	misfit bool
-	races  int
+	phase    phase
+	dice     random // decides what is not on the tape: rules to try, sampling, timing
+	serial   uint32
+	attempts int32 // at steps
+	misfit   bool
+	races    int
 
 	workers, handsUsed int // drawn for this case; so far given a lane in it
 
@@ -93,8 +97,17 @@ func (r *Runner) Calls() []Invocation { return r.calls }
 // Replaying reports whether the current case follows a script.
 func (r *Runner) Replaying() bool { return r.Script != nil }
 
-// Tallies returns a count for each rule.
-func (r *Runner) Tallies() []Tally { return r.tallies }
+// TakeTallies yields the count for each rule since it was last called.
+func (r *Runner) TakeTallies() iter.Seq2[int, Tally] {
+	return func(yield func(int, Tally) bool) {
+		for i := range r.tallies {
+			t := r.tallies[i]
+			if r.tallies[i] = (Tally{}); !yield(i, t) {
+				return
+			}
+		}
+	}
+}
 
 // Run runs cases for as long as next supplies them. It passes next the result of the case before,
 // at first nil. The calling goroutine only watches for hangs.
@@ -153,7 +166,10 @@ func (r *Runner) begin() bool {
 	}
 	r.progress = progress{Case: c, phase: settingUp, dice: random(derive(c.Seed, 0)), races: race.Errors()}
 	r.calls = r.calls[:0]
-	r.patience.Store(int64(c.Patience))
+	if c.Patience != time.Duration(r.patience.Load()) || c.Crash != r.crash.Load() {
+		r.patience.Store(int64(c.Patience))
+		r.crash.Store(c.Crash)
+	}
 	w := r.main
 	w.reset(c.Seed)
 	w.serial = 0
@@ -228,6 +244,6 @@ func (r *Runner) resume(rejected bool) {
 	case planning:
 		r.planUnwound(rejected)
 	case judging:
-		r.Fail(&Failure{Cause: Void})
+		r.Fail(&Failure{Cause: Void, Message: "the model rejected a call"})
 	}
 }

@@ -24,6 +24,8 @@ const (
 type Source struct {
 	// Scope belongs to the generators, which keep there what a run has overridden.
 	Scope any
+	// Owner belongs to the Machine, which finds its pools through it.
+	Owner any
 
 	tape  Tape
 	depth int

@@ -23,6 +23,9 @@ func (r *Runner) shape() {
 	}
 }
 
+// EndAfter makes an invented case end, in the usual way, within n steps after the present one.
+func (r *Runner) EndAfter(n int) { r.maxSteps = min(r.maxSteps, r.steps+1+n) }
+
 // MaxMisses returns how many attempts in a row may make no step before a case is taken to have
 // reached a state in which no rule is enabled.
 func MaxMisses(rules int) int { return 100 + 10*rules }
@@ -106,11 +109,12 @@ func (r *Runner) plan(depth int, rule int32, serial uint32, script Tape, worker 
 	r.main.tape[r.main.start].Worker, r.main.serial = worker, serial
 	r.calls = append(r.calls, Invocation{})
 	c := &r.calls[len(r.calls)-1]
-	c.Serial, c.Round, c.Rule, c.Worker = serial, int32(r.steps), rule, worker
+	c.Serial, c.Round, c.Rule, c.Worker, c.Concurrent = serial, r.attempts, rule, worker, depth > 0
 	if !r.machine.Plan(c) {
 		r.unplan()
 		return nil
 	}
+	c.argChoices = int32(len(r.main.tape) - r.main.start - 1)
 	return c
 }
 
@@ -138,6 +142,9 @@ func (r *Runner) callUnwound(rejected bool) {
 	case c.Status == Planning && rejected:
 		r.unplan()
 	case c.Status == Planning:
+	case c.Status == Completed: // its judge was cut short, and may no longer match the system
+		r.Fail(&Failure{Cause: Void, Message: "the model rejected a call"})
+		r.settle(c, Completed)
 	case rejected:
 		r.settle(c, Rejected)
 	default:
@@ -158,6 +165,7 @@ func (r *Runner) endStep() {
 	moved, touched := r.moved, r.touched
 	r.moved, r.touched = false, false
 	r.phase = stepping
+	r.attempts++
 	r.noticeRaces()
 	if moved {
 		r.steps++

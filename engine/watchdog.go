@@ -161,7 +161,7 @@ func (r *Runner) replaceMain(stuck *Worker) {
 	old.pulse.Or(abandoned)
 	r.main = &Worker{token: new(stall.Token)}
 	r.main.reset(r.Seed)
-	r.main.tape, r.main.Scope = slices.Clone(old.tape), old.Scope
+	r.main.tape = slices.Clone(old.tape)
 	r.watched[0] = watched{Worker: r.main}
 	r.phase = finishing
 	if stuck != old {

@@ -74,7 +74,14 @@ func (r *Runner) launch(token *stall.Token, body func(), unwound func(panicked a
 	r.goroutines.Go(func() error {
 		returned := false
 		defer func() {
-			if !returned && unwound(recover()) {
+			if returned {
+				return
+			}
+			var panicked any
+			if !r.crash.Load() {
+				panicked = recover()
+			}
+			if unwound(panicked) {
 				r.launch(token, body, unwound)
 			}
 		}()

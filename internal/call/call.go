@@ -13,6 +13,9 @@ import (
 type Slot struct {
 	Type   reflect.Type
 	Offset uintptr
+	// Word says that the value is a bool or an integer, whose bits are all there is to it.
+	Word bool
+	size uintptr
 }
 
 // In returns the slot's address in a frame.
@@ -20,6 +23,14 @@ func (s Slot) In(frame raw.Addr) raw.Addr { return frame.Add(s.Offset) }
 
 // Value returns what the slot holds in a frame, as a settable value.
 func (s Slot) Value(frame raw.Addr) reflect.Value { return s.In(frame).Value(s.Type) }
+
+// CopyWord stores the value at src, of the slot's type, in a frame.
+func (s Slot) CopyWord(frame, src raw.Addr) { copy(s.In(frame).Bytes(s.size), src.Bytes(s.size)) }
+
+// SameWord reports whether the slot of a frame holds the value at other, of its type.
+func (s Slot) SameWord(frame, other raw.Addr) bool {
+	return string(s.In(frame).Bytes(s.size)) == string(other.Bytes(s.size))
+}
 
 // A Layout is the frame of one signature. A variadic parameter is its slice.
 type Layout struct {
@@ -42,7 +53,7 @@ func NewLayout(in, out []reflect.Type) *Layout {
 	slots := make([]Slot, len(in)+len(out))
 	for i := range slots {
 		f := frame.Field(i)
-		slots[i] = Slot{f.Type, f.Offset}
+		slots[i] = Slot{f.Type, f.Offset, f.Type.Kind() <= reflect.Uintptr, f.Type.Size()}
 	}
 	return &Layout{In: slots[:len(in):len(in)], Out: slots[len(in):], frame: frame}
 }

@@ -22,6 +22,9 @@ func As[T any](a Addr) *T { return (*T)(a.p) }
 // Add returns the address of a field or element within the value at a.
 func (a Addr) Add(offset uintptr) Addr { return Addr{unsafe.Add(a.p, offset)} }
 
+// Bytes returns the n bytes at a, which must hold no pointers if they are to be written.
+func (a Addr) Bytes(n uintptr) []byte { return unsafe.Slice((*byte)(a.p), n) }
+
 // IsNil reports whether a is the zero Addr.
 func (a Addr) IsNil() bool { return a.p == nil }
 

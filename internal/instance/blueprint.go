@@ -1,0 +1,209 @@
+// Package instance runs a registry's methods on a fresh machine for each case.
+// It is the [engine.Machine] that stands for the user's struct.
+package instance
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/deep"
+	"github.com/hegel/hegel/internal/pool"
+	"github.com/hegel/hegel/internal/raw"
+	"github.com/hegel/hegel/internal/registry"
+	"github.com/hegel/hegel/internal/tags"
+	"github.com/hegel/hegel/internal/values"
+)
+
+// A Blueprint is a registry with a generator for every value that it needs. It never changes.
+type Blueprint struct {
+	*registry.Registry
+	// Copier copies prototypes, and Snapshots arguments and results. Only the latter leaves handles alone.
+	Copier, Snapshots *deep.Copier
+	Plans             []Plan // by rule
+
+	scope      *values.Scope // with pools
+	setupScope *values.Scope // without: they are empty until Setup has run
+	setup      []argument
+	drawn      []values.Filler
+	usesT      bool
+}
+
+// A Plan is how to prepare and record the calls of one rule.
+type Plan struct {
+	*registry.Rule
+	args       []argument
+	needs      []int // pools that must not be empty
+	pooled     []pooledResult
+	changeable []bool // by parameter
+	mutable    bool   // an argument or result can change after the fact
+	plain      bool   // nothing follows its return, unless it is judged
+	hooked     bool   // it has a Pre_ or Gen_, on the machine or the model
+}
+
+type argument struct {
+	offset uintptr
+	fill   values.Filler
+}
+
+type pooledResult struct {
+	call.Slot
+	pool int
+}
+
+// IsShared reports whether a field is tagged to be left alone by copies.
+func IsShared(f reflect.StructField) bool {
+	tag, _ := tags.Parse(f.Tag)
+	return tag.Shared
+}
+
+// Generable reports why an argument of type t cannot be generated, if it cannot.
+func Generable(reg *registry.Registry, t reflect.Type, use []values.Override) error {
+	_, err := newScope(reg, use).For(t, tags.Limits{})
+	return err
+}
+
+func newScope(reg *registry.Registry, use []values.Override) *values.Scope {
+	var overrides []values.Override
+	for i, f := range reg.Pools {
+		if reg.PoolOf(f.Type) == i {
+			overrides = append(overrides, values.Override{Type: f.Type, Fill: fromPool(i, f.Type)})
+		}
+	}
+	return scopeOf(append(overrides, use...))
+}
+
+func scopeOf(overrides []values.Override) *values.Scope {
+	if len(overrides) == 0 {
+		return nil
+	}
+	return values.NewScope(overrides)
+}
+
+func fromPool(i int, t reflect.Type) values.Filler {
+	return func(s *engine.Source, at raw.Addr) {
+		h := s.Owner.(*hand)
+		SetAny(at.Value(t), h.home.Pool(i).Draw(h.worker, false).Value)
+	}
+}
+
+// SetAny stores v, which may be a nil interface, in dst.
+func SetAny(dst reflect.Value, v any) {
+	if v == nil {
+		dst.SetZero()
+	} else {
+		dst.Set(reflect.ValueOf(v))
+	}
+}
+
+// NewBlueprint prepares reg, with the user's generators for some types. It returns every problem.
+func NewBlueprint(reg *registry.Registry, use []values.Override) (*Blueprint, []string) {
+	b := &Blueprint{Registry: reg, scope: newScope(reg, use), setupScope: scopeOf(use)}
+	isPool := func(t reflect.Type) bool { return t == reflect.TypeFor[pool.Pool]() }
+	b.Copier = deep.New(deep.Shared{Field: IsShared, Type: isPool})
+	b.Snapshots = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return reg.PoolOf(t) >= 0 }})
+
+	var problems []string
+	for _, f := range reg.Drawn {
+		fill, err := b.setupScope.For(f.Type, f.Limits)
+		if err != nil {
+			problems = append(problems, fmt.Sprintf("field %s: %v", f.Name, err))
+		}
+		b.drawn = append(b.drawn, fill)
+	}
+	if reg.Setup != nil {
+		b.setup = arguments(b.setupScope, reg.Setup, &problems)
+	}
+	methods := []*registry.Method{reg.Setup, reg.Teardown}
+	for _, rule := range reg.Rules {
+		b.Plans = append(b.Plans, b.plan(rule, use, &problems))
+		s := rule.Spec
+		methods = append(methods, rule.Method, rule.Pre, rule.Gen, s.Step, s.Post, s.Pre, s.Ready, s.Gen)
+	}
+	for _, inv := range reg.Invariants {
+		methods = append(methods, inv.Method)
+	}
+	b.usesT = slices.ContainsFunc(methods, func(m *registry.Method) bool { return m != nil && len(m.Given) > 0 })
+	return b, problems
+}
+
+func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[]string) Plan {
+	p := Plan{Rule: rule}
+	generated := rule.Gen == nil && rule.Spec.Gen == nil
+	p.hooked = !generated || rule.Pre != nil || rule.Spec.Pre != nil || rule.Spec.Ready != nil
+	if generated {
+		p.args = arguments(b.scope, rule.Method, problems)
+	}
+	for _, param := range rule.Params {
+		overridden := slices.ContainsFunc(use, func(o values.Override) bool { return o.Type == param.Type })
+		if i := b.PoolOf(param.Type); i >= 0 && generated && !overridden {
+			p.needs = append(p.needs, i)
+		}
+		p.mutable = p.mutable || b.Mutable(param.Type)
+		p.changeable = append(p.changeable, b.Mutable(param.Type) && param.Type.Kind() != reflect.Func)
+	}
+	for _, result := range rule.Results {
+		if i := b.PoolOf(result.Type); i >= 0 {
+			p.pooled = append(p.pooled, pooledResult{result, i})
+		}
+		p.mutable = p.mutable || b.Mutable(result.Type)
+	}
+	p.plain = len(rule.Results) == 0
+	return p
+}
+
+// Mutable reports whether an argument or result of type t must be copied to be kept.
+func (b *Blueprint) Mutable(t reflect.Type) bool {
+	return !deep.Flat(t) && t != reflect.TypeFor[error]() && b.PoolOf(t) < 0
+}
+
+func arguments(scope *values.Scope, m *registry.Method, problems *[]string) (args []argument) {
+	for _, p := range m.Params {
+		fill, err := scope.For(p.Type, tags.Limits{})
+		if err != nil {
+			*problems = append(*problems, fmt.Sprintf("%s: parameter of type %s: %v", m.Name, registry.TypeName(p.Type), err))
+		}
+		args = append(args, argument{p.Offset, fill})
+	}
+	return args
+}
+
+// Before returns the frame that holds a call's arguments as they were passed, when snapshots are on.
+func (p *Plan) Before(c *engine.Invocation) raw.Addr { return p.copy(c, 1) }
+
+// After returns the frame that holds a call's arguments and results as they were on its return.
+func (p *Plan) After(c *engine.Invocation) raw.Addr { return p.copy(c, 2) }
+
+func (p *Plan) copy(c *engine.Invocation, n uintptr) raw.Addr {
+	if !p.mutable {
+		return c.Frame
+	}
+	return c.Frame.Add(n * p.Layout.Size())
+}
+
+// Changeable reports whether a call can change its argument i in a way that its caller would see.
+func (p *Plan) Changeable(i int) bool { return p.changeable[i] }
+
+// Width returns the number of frames, side by side, that a call needs.
+func (p *Plan) Width() int {
+	if p.mutable {
+		return 3
+	}
+	return 1
+}
+
+// A Factory makes the machine of each case: a copy of Prototype, or the result of a function.
+type Factory struct {
+	Prototype reflect.Value // a pointer
+	Func      *registry.Method
+	args      []argument
+}
+
+// NewFactory prepares a function that returns machines.
+func (b *Blueprint) NewFactory(fn *registry.Method) (f Factory, problems []string) {
+	f = Factory{Func: fn}
+	f.args = arguments(b.setupScope, fn, &problems)
+	return f, problems
+}

@@ -1,0 +1,244 @@
+package instance
+
+import (
+	"reflect"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/compare"
+	"github.com/hegel/hegel/internal/deep"
+	"github.com/hegel/hegel/internal/raw"
+	"github.com/hegel/hegel/internal/registry"
+)
+
+// Plan implements [engine.Machine].
+func (in *Instance) Plan(c *engine.Invocation) bool {
+	p, arena := &in.Plans[c.Rule], &in.arenas[c.Rule]
+	c.Frame = arena.Peek()
+	for _, i := range p.needs {
+		if in.Home.Pool(i).Len() == 0 {
+			return false
+		}
+	}
+	if p.hooked && !in.unlessFailed(in.prepare(p, c)) {
+		return false
+	}
+	fill(in.hands[0].worker, p.args, c.Frame)
+	if p.mutable && in.snapshots {
+		in.snapshot(p.Params, c.Frame, p.Before(c))
+	}
+	if p.hooked && !in.unlessFailed(in.allows(p, c)) {
+		return false
+	}
+	arena.Keep()
+	return true
+}
+
+// Frame returns a frame for a call of a rule whose arguments come from elsewhere.
+// It lasts until the next one.
+func (in *Instance) Frame(rule int32) raw.Addr { return in.arenas[rule].Peek() }
+
+// Detach returns a copy of the frames of c that outlives the case.
+func (in *Instance) Detach(c *engine.Invocation) raw.Addr {
+	p := &in.Plans[c.Rule]
+	kept := engine.Invocation{Frame: p.Layout.New(p.Width())}
+	assign(p.Params, p.Before(c), p.Params, p.Before(&kept))
+	assign(p.Params, p.After(c), p.Params, p.After(&kept))
+	assign(p.Results, p.After(c), p.Results, p.After(&kept))
+	return kept.Frame
+}
+
+func fill(w *engine.Worker, args []argument, frame raw.Addr) {
+	for _, arg := range args {
+		arg.fill(&w.Source, frame.Add(arg.offset))
+	}
+}
+
+// prepare asks the preconditions that take no arguments, on which a Gen_ may rely, and then the Gen_.
+func (in *Instance) prepare(p *Plan, c *engine.Invocation) bool {
+	if p.Pre != nil && len(p.Pre.Params) == 0 && !in.holds(p, c) {
+		return false
+	}
+	if in.oracle != nil && !in.oracle.Prepare(c) {
+		return false
+	}
+	if p.Gen != nil {
+		assign(p.Gen.Results, in.Generate(p.Gen, in.Machine), p.Params, c.Frame)
+	}
+	return true
+}
+
+// unlessFailed unwinds if a hook has failed the case through its T, which keeps its call on the tape.
+func (in *Instance) unlessFailed(ok bool) bool {
+	if f := in.Runner.Failure(); f != nil {
+		in.Stop(f)
+	}
+	return ok
+}
+
+func (in *Instance) allows(p *Plan, c *engine.Invocation) bool {
+	return (p.Pre == nil || len(p.Pre.Params) == 0 || in.holds(p, c)) && (in.oracle == nil || in.oracle.Allows(c))
+}
+
+func (in *Instance) holds(p *Plan, c *engine.Invocation) bool {
+	frame := in.Scratch(p.Pre)
+	assign(p.Params[:len(p.Pre.Params)], c.Frame, p.Pre.Params, frame)
+	in.Call(p.Pre, in.Machine, frame)
+	return p.Pre.Bool(frame)
+}
+
+func assign(from []call.Slot, src raw.Addr, to []call.Slot, dst raw.Addr) {
+	for i, slot := range from {
+		to[i].Value(dst).Set(slot.Value(src))
+	}
+}
+
+// Admit implements [engine.Machine].
+func (in *Instance) Admit(round []engine.Invocation) (drop int, ok bool) {
+	if in.oracle != nil {
+		if drop, ok = in.oracle.Admit(round); !ok {
+			return drop, false
+		}
+	}
+	if in.Home != nil {
+		in.Home.BeginRound()
+	}
+	if in.scope != nil && in.hands[1].t == nil {
+		for i := range in.hands[1:] {
+			h := &in.hands[i+1]
+			h.t = in.scope.For(h.worker, &h.desk)
+		}
+	}
+	return 0, true
+}
+
+// Invoke implements [engine.Machine].
+func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
+	p, holder := &in.Plans[c.Rule], in.Machine
+	if p.OnSut {
+		holder = in.sut
+	}
+	in.hands[w.Index()].call(p.Method, holder, c.Frame)
+	if p.plain && !in.judged || w.Rejecting() {
+		return
+	}
+	if p.mutable && in.snapshots {
+		in.snapshotReturn(w, p, c)
+	}
+	c.Status = engine.Completed
+	if in.Stateless && len(p.Results) > 0 {
+		in.verdict(p.Method, c.Frame, c.Serial)
+	} else if p.ErrorFails {
+		in.failIf(p.Method, c.Frame, c.Serial)
+	}
+	if !c.Concurrent {
+		in.poolResults(c)
+		if in.oracle != nil && in.Runner.Failure() == nil {
+			calls := in.Runner.Calls()
+			in.oracle.Judge(calls[len(calls)-1:])
+		}
+	}
+}
+
+func (in *Instance) poolResults(c *engine.Invocation) {
+	for _, result := range in.Plans[c.Rule].pooled {
+		in.Home.Offer(result.pool, result.Value(c.Frame), c.Serial)
+	}
+}
+
+// Join implements [engine.Machine].
+func (in *Instance) Join(round []engine.Invocation) {
+	in.collectCleanups()
+	if in.Runner.Spent() {
+		return // a stuck worker may yet touch the pools
+	}
+	if in.Home != nil {
+		in.Home.Join(round)
+		for i := range round {
+			if round[i].Status == engine.Completed {
+				in.poolResults(&round[i])
+			}
+		}
+	}
+	if in.oracle != nil && in.Runner.Failure() == nil {
+		in.oracle.Judge(round)
+	}
+}
+
+func (in *Instance) collectCleanups() {
+	for i := range in.hands[1:] {
+		if t := in.hands[i+1].t; t != nil {
+			in.scope.Collect(t)
+		}
+	}
+}
+
+func (in *Instance) snapshot(slots []call.Slot, from, to raw.Addr) {
+	for _, slot := range slots {
+		v := slot.Value(from)
+		if in.Mutable(slot.Type) {
+			v = in.Snapshots.Snapshot(v)
+		}
+		slot.Value(to).Set(v)
+	}
+}
+
+// snapshotReturn keeps what a call left, before later calls can change it.
+func (in *Instance) snapshotReturn(w *engine.Worker, p *Plan, c *engine.Invocation) {
+	after := p.After(c)
+	if !in.judged {
+		// Only the trace will read these, which is no reason to run iterators or walk live structures.
+		for _, slot := range p.Results {
+			v := slot.Value(c.Frame)
+			if k := v.Kind(); (k == reflect.Slice || k == reflect.Map) && deep.Flat(slot.Type.Elem()) {
+				v = in.Snapshots.Snapshot(v)
+			}
+			slot.Value(after).Set(v)
+		}
+		return
+	}
+	in.snapshot(p.Params, c.Frame, after)
+	in.snapshot(p.Results, c.Frame, after)
+	for _, slot := range p.Results {
+		if v := slot.Value(after); v.Kind() == reflect.Func {
+			v.Set(replayed(slot.Type, in.Collect(w, v, p.Method)))
+		}
+	}
+}
+
+// Collect returns the items of v if it is an iterator, which m has returned, and otherwise v.
+func (in *Instance) Collect(w *engine.Worker, v reflect.Value, m *registry.Method) reflect.Value {
+	if v.Kind() != reflect.Func {
+		return v
+	}
+	w.Enter()
+	items, err := compare.Snapshot(in.Snapshots, v)
+	w.Leave()
+	if err != nil {
+		w.Misuse("%s: %v", m.Name, err)
+	}
+	return items
+}
+
+// replayed returns an iterator of type t over items that Collect has returned.
+func replayed(t reflect.Type, items reflect.Value) reflect.Value {
+	if items.Type() == t {
+		return items
+	}
+	if items.IsNil() {
+		return reflect.Zero(t)
+	}
+	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
+		yield := args[0]
+		for _, item := range items.Seq2() {
+			parts := []reflect.Value{item}
+			if yield.Type().NumIn() == 2 {
+				parts = []reflect.Value{item.Field(0), item.Field(1)}
+			}
+			if !yield.Call(parts)[0].Bool() {
+				break
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,122 @@
+package model
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/linear"
+	"github.com/hegel/hegel/internal/raw"
+)
+
+// A state is one value that the model may have.
+type state struct {
+	model reflect.Value // addressable
+	at    raw.Addr
+	pairing
+	unknown bool // in a plan: a Post_ has moved it, on results that nobody has yet
+}
+
+// whole is a state as one value, so that partners that point into the model are copied with it.
+type whole struct {
+	Model    any
+	Partners []partner
+}
+
+func (s *state) whole() reflect.Value {
+	if len(s.partners) == 0 {
+		return s.model.Addr()
+	}
+	return reflect.ValueOf(&whole{s.model.Addr().Interface(), s.partners})
+}
+
+func (o *oracle) clone(s *state) *state {
+	c := &state{pairing: o.newPairing(), unknown: s.unknown}
+	copied := o.copier.Clone(s.whole())
+	if len(s.partners) > 0 {
+		w := copied.Interface().(*whole)
+		copied, c.partners = reflect.ValueOf(w.Model), w.Partners
+	}
+	c.model = copied.Elem()
+	c.at = raw.OfValue(c.model)
+	return c
+}
+
+// detach moves the first state out of the machine's field, which from now on only shows states.
+func (o *oracle) detach() {
+	if o.states[0] != &o.first {
+		return
+	}
+	if !o.inspected {
+		o.inspected = true
+		o.requirePlain(&o.first)
+	}
+	o.states[0] = o.clone(&o.first)
+}
+
+func (o *oracle) requirePlain(s *state) {
+	if found := o.copier.Inspect(s.model.Addr(), o.in.Model.Name).Unsafe; len(found) > 0 {
+		o.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(
+			"%s is %s, but a concurrent run copies the model; make it plain data, or tag that field hegel:\"shared\" if it never changes",
+			found[0].Path, found[0].What)})
+	}
+}
+
+// A stepper lets package linear try the calls being judged, or planned, on states.
+type stepper struct{ *oracle }
+
+func (st stepper) Step(s *state, op int) (*state, bool) {
+	return st.StepInPlace(st.clone(s), op)
+}
+
+func (st stepper) StepInPlace(s *state, op int) (*state, bool) {
+	return s, st.apply(s, st.calls[op], true, nil)
+}
+
+func (st stepper) Key(buf []byte, s *state) ([]byte, bool) {
+	if s.unknown {
+		return append(buf, 0), true
+	}
+	key, exact := st.copier.Fingerprint(append(buf, 1), s.whole())
+	if !exact {
+		st.requirePlain(s)
+	}
+	return key, exact
+}
+
+func (st stepper) Try(s *state, op int) (*state, linear.Outcome) {
+	c := st.calls[op]
+	spec := &st.in.Plans[c.Rule].Spec
+	switch {
+	case s.unknown && (spec.Pre != nil || spec.Ready != nil):
+		return nil, linear.Forbidden
+	case s.unknown:
+		return s, linear.Runs
+	case !st.holds(s, c, spec.Pre):
+		return nil, linear.Forbidden
+	case !st.holds(s, c, spec.Ready):
+		return nil, linear.Waits
+	case spec.Post != nil:
+		return &state{unknown: true}, linear.Runs
+	case spec.Step != nil:
+		s = st.clone(s)
+		st.ask(s, c, spec.Step)
+	}
+	return s, linear.Runs
+}
+
+func (o *oracle) Admit(round []engine.Invocation) (drop int, ok bool) {
+	guarded := false
+	workers := make([]int, 0, 32)
+	o.calls = o.calls[:0]
+	for i := range round {
+		spec := &o.in.Plans[round[i].Rule].Spec
+		guarded = guarded || spec.Pre != nil || spec.Ready != nil
+		o.calls, workers = append(o.calls, &round[i]), append(workers, int(round[i].Worker))
+	}
+	if !guarded {
+		return 0, true
+	}
+	o.detach()
+	return linear.Offender(workers, o.states, stepper{o}, maxPlanSteps)
+}

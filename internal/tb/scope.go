@@ -1,0 +1,113 @@
+// Package tb implements testing.TB for the length of one case.
+package tb
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/journal"
+)
+
+// A Host is what all the cases of a run have in common.
+type Host struct {
+	Test     testing.TB // nil under Check
+	Name     string
+	Parallel bool // cases run side by side
+
+	// exclusive tells the test, once, that the run changes the whole process.
+	exclusive sync.Once
+	refusal   any
+}
+
+// A Scope is one case: its context and cleanups, and a T for each worker.
+type Scope struct {
+	host   *Host
+	runner *engine.Runner
+	ended  atomic.Bool
+
+	mu       sync.Mutex
+	ctx      context.Context
+	cancel   context.CancelFunc
+	cleanups []func()
+}
+
+// NewScope begins a case of runner.
+func NewScope(host *Host, runner *engine.Runner) *Scope { return &Scope{host: host, runner: runner} }
+
+// A Desk is what a worker keeps from case to case for its Ts.
+type Desk struct {
+	Journal journal.Journal
+	// Keep copies a drawn value that may change before it is printed.
+	Keep func(any) any
+
+	mu      sync.Mutex
+	helpers []uintptr
+}
+
+// For returns a T for a worker. That of a round is made on the main goroutine, and takes its own
+// hold on the context, so that it never needs the Scope's lock.
+func (s *Scope) For(w *engine.Worker, desk *Desk) *T {
+	t := &T{scope: s, worker: w, desk: desk}
+	if w.Index() > 0 {
+		t.ctx = s.context()
+	}
+	return t
+}
+
+func (s *Scope) context() context.Context {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx == nil {
+		s.ctx, s.cancel = context.WithCancel(context.Background())
+	}
+	return s.ctx
+}
+
+// Collect takes over the cleanups that a worker registered in a round.
+func (s *Scope) Collect(t *T) {
+	t.desk.mu.Lock()
+	cleanups := t.cleanups
+	t.cleanups = nil
+	t.desk.mu.Unlock()
+	s.addCleanups(cleanups...)
+}
+
+func (s *Scope) addCleanups(cleanups ...func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanups = append(s.cleanups, cleanups...)
+}
+
+// Cancel ends the case's context.
+func (s *Scope) Cancel() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx == nil {
+		s.ctx = canceled
+	} else if s.cancel != nil {
+		s.cancel()
+	}
+}
+
+var canceled = func() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}()
+
+// NextCleanup removes and returns the latest cleanup, or ends the case if there is none.
+func (s *Scope) NextCleanup() func() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := len(s.cleanups)
+	if n == 0 {
+		s.ended.Store(true)
+		return nil
+	}
+	f := s.cleanups[n-1]
+	s.cleanups = s.cleanups[:n-1]
+	return f
+}

@@ -1,0 +1,180 @@
+package hegel
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/instance"
+	"github.com/hegel/hegel/internal/model"
+	"github.com/hegel/hegel/internal/registry"
+	"github.com/hegel/hegel/internal/tb"
+	"github.com/hegel/hegel/internal/values"
+)
+
+// A machine is what the user passed to an entry point, as far as it can be read without options.
+type machine struct {
+	name string
+	*discovery
+	prototype reflect.Value
+	factory   *registry.Method
+	problems  problems
+}
+
+// A discovery is what reflection finds on one type.
+type discovery struct {
+	registry *registry.Registry
+	problems problems
+	// plain is the blueprint of runs that have no Use.
+	plain func() (*instance.Blueprint, []string)
+}
+
+func newDiscovery(reg *registry.Registry, found problems) *discovery {
+	return &discovery{reg, found, sync.OnceValues(func() (*instance.Blueprint, []string) {
+		return instance.NewBlueprint(reg, nil)
+	})}
+}
+
+var discoveries sync.Map // by reflect.Type
+
+func discoveryOf(t reflect.Type, use []values.Override) *discovery {
+	if d, ok := discoveries.Load(t); ok && len(use) == 0 {
+		return d.(*discovery)
+	}
+	d := newDiscovery(discover(t, use)) // Use decides which of a system's methods can be called
+	if len(use) == 0 {
+		discoveries.Store(t, d)
+	}
+	return d
+}
+
+// A reader makes sense of an entry point's argument.
+type reader func(*settings) machine
+
+func isStructPointer(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
+}
+
+func stateful(user any) reader {
+	return func(s *settings) machine {
+		m := machine{name: "the machine"}
+		v := reflect.ValueOf(user)
+		var pointer reflect.Type
+		switch {
+		case !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil():
+			m.problems.add("it is nil; pass a pointer to a struct, such as &Machine{}, or a function that returns one")
+		case isStructPointer(v.Type()):
+			pointer, m.prototype = v.Type(), v
+		case v.Kind() == reflect.Func:
+			fn := registry.NewFunc("New", v)
+			if n := len(fn.Results); n == 0 || n > 2 || n == 2 && !fn.ReturnsError() || !isStructPointer(fn.Results[0].Type) {
+				m.problems.add("its function returns %s; it must return a pointer to a struct, and may return an error after that", registry.TypeList(fn.Results))
+				break
+			}
+			pointer, m.factory = fn.Results[0].Type, fn
+		case v.Kind() == reflect.Struct:
+			m.problems.add("it is a struct; pass a pointer, as in &%s{}", registry.TypeName(v.Type()))
+		default:
+			m.problems.add("it is of type %s; pass a pointer to a struct, or a function that returns one", registry.TypeName(v.Type()))
+		}
+		if pointer != nil {
+			m.discovery = discoveryOf(pointer.Elem(), s.use)
+			m.name = m.registry.Name
+		}
+		return m
+	}
+}
+
+func stateless(property any) reader {
+	return func(s *settings) machine {
+		m := machine{name: "the property", prototype: reflect.ValueOf(&struct{}{})}
+		if v := reflect.ValueOf(property); v.Kind() != reflect.Func || v.IsNil() {
+			m.problems.add("it must be a function, such as func(xs []int) error")
+		} else {
+			m.discovery = newDiscovery(discoverProperty(v))
+		}
+		s.steps = 1
+		return m
+	}
+}
+
+// subject joins a machine to its settings, or says all that is wrong with either.
+func (m machine) subject(s *settings, t testing.TB) (*instance.Subject, error) {
+	all := slices.Concat(s.problems, m.problems)
+	if m.discovery == nil {
+		return nil, &UsageError{m.name, all}
+	}
+	blueprint, found := m.blueprint(s.use)
+	all = slices.Concat(all, m.discovery.problems, found)
+	subject := &instance.Subject{
+		Blueprint: blueprint,
+		Config:    m.config(s),
+		Host:      &tb.Host{Test: t, Name: m.name, Parallel: s.parallel > 1},
+	}
+	if t != nil {
+		subject.Host.Name = t.Name()
+	}
+	if m.factory != nil {
+		subject.Factory, found = blueprint.NewFactory(m.factory)
+		all = append(all, found...)
+	} else {
+		subject.Factory.Prototype = m.prototype
+		subject.Doubtful = m.inspectPrototype(blueprint, &all)
+	}
+	several := s.concurrent && s.maxWorkers > 1
+	for _, rule := range m.registry.Rules {
+		if several && rule.Pre != nil {
+			all.add("%s cannot guard a rule that runs beside others, which may change the state between the check and the call; "+
+				"check inside the rule, under the system's own lock, or move it to a model", rule.Pre.Name)
+		}
+	}
+	if len(all) > 0 {
+		return nil, &UsageError{m.name, all}
+	}
+	if m.registry.Model != nil {
+		subject.NewOracle = model.New
+	} else if m.registry.Sut != nil && several {
+		subject.NewOracle = model.NewSelf
+	}
+	return subject, nil
+}
+
+func (m machine) blueprint(use []values.Override) (*instance.Blueprint, []string) {
+	if len(use) == 0 {
+		return m.plain()
+	}
+	return instance.NewBlueprint(m.registry, use)
+}
+
+// inspectPrototype reports what cannot be copied, and whether copies may differ from it all the same.
+func (m machine) inspectPrototype(b *instance.Blueprint, all *problems) (doubtful bool) {
+	found := b.Copier.Inspect(m.prototype, m.name)
+	for _, f := range found.Unsafe {
+		all.add("%s is %s, which cannot be copied for each case; build it in Setup or in a function that returns the machine, "+
+			`or tag the field hegel:"shared" if all cases may use the same one`, f.Path, f.What)
+	}
+	return found.HoldsPointers
+}
+
+func (m machine) config(s *settings) engine.Config {
+	c := engine.Config{
+		Steps: s.steps, Concurrent: s.concurrent, MinWorkers: s.minWorkers, MaxWorkers: s.maxWorkers,
+		Timeout: s.timeout, Deadline: s.beforeDeadline(16, 5*time.Second),
+		Rules: make([]engine.Rule, len(m.registry.Rules)),
+	}
+	var groups []string
+	for i, rule := range m.registry.Rules {
+		if !slices.Contains(groups, rule.Group) {
+			groups = append(groups, rule.Group)
+		}
+		c.Rules[i] = engine.Rule{Group: slices.Index(groups, rule.Group), Weight: rule.Weight}
+		c.Guarded = c.Guarded || rule.Spec.Pre != nil || rule.Spec.Ready != nil
+	}
+	for _, inv := range m.registry.Invariants {
+		c.Invariants = append(c.Invariants, engine.Invariant{Always: inv.Always})
+	}
+	return c
+}

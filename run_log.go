@@ -1,0 +1,55 @@
+package hegel
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+// logPlan says what the run will do, and what it cannot.
+func (r *testRun) logPlan() {
+	r.t.Helper()
+	reg := r.subject.Registry
+	if r.verbose {
+		r.notice("%v\n  settings: %v", reg, r.settings)
+	}
+	for _, skipped := range reg.Skipped {
+		r.t.Log("hegel: " + skipped)
+	}
+	if reg.Sut != nil && r.subject.NewOracle == nil {
+		r.t.Log("hegel: with no model, a sequential run checks no results: it finds only panics, hangs and broken invariants")
+	}
+	if r.concurrent && r.maxWorkers > 1 && (runtime.GOMAXPROCS(0) == 1 || runtime.NumCPU() == 1) {
+		r.t.Log("hegel: with one processor, calls hardly ever overlap, so interleavings are barely explored")
+	}
+}
+
+// logSummary says what the invented cases came to.
+func (r *testRun) logSummary(passed bool) {
+	r.t.Helper()
+	s := r.summary
+	if r.verbose {
+		var table strings.Builder
+		w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+		fmt.Fprint(w, "  rule\truns\trejections")
+		for i, tally := range s.Tallies {
+			fmt.Fprintf(w, "\n  %s\t%d\t%d", r.subject.Rules[i].Name, tally.Completed, tally.Rejected)
+		}
+		w.Flush()
+		r.notice("%s and %s in %v\n%s", count(s.Cases, "case"), count(s.Steps, "step"), s.Elapsed.Round(time.Microsecond), &table)
+	}
+	if !passed {
+		return
+	}
+	if idle := r.idleRules(); len(idle) > 0 {
+		r.t.Logf("hegel: never completed in %s: %s", count(s.Cases, "case"), strings.Join(idle, ", "))
+	}
+	if s.Unjudged > 0 {
+		r.t.Logf("hegel: %d of %s ended early with no verdict, as %s", s.Unjudged, count(s.Cases, "case"), s.Reason)
+	}
+	if s.CutShort {
+		r.notice("stopped after %s, as the test's deadline is near", count(s.Cases, "case"))
+	}
+}
