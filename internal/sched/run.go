@@ -8,7 +8,7 @@ import (
 
 // stallTime is how long a goroutine may run, or wait in a way that the scheduler
 // cannot see, without reaching a point.
-const stallTime = 2 * time.Second
+const stallTime = time.Second
 
 // Available reports whether this binary was built by go tool hegel test.
 func Available() bool { return attach != nil }

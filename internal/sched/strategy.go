@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 )
@@ -83,7 +84,7 @@ func (e *explorer) plan(length int) {
 	for range 1 + e.intN(5)/2 {
 		e.marks = append(e.marks, 1+e.intN(length))
 	}
-	e.odds = 1 + e.intN(4)
+	e.odds = 1 + e.intN(max(3, bits.Len(uint(length))-2))
 	e.impatient = e.intN(3) == 0
 }
 

@@ -149,7 +149,7 @@ var correct = map[string]scenario{
 	},
 	"a generous timeout": func(g *sched.Goroutine) bool {
 		done := make(chan bool, 1)
-		go func() { done <- mutexCounter != nil }()
+		go func() { done <- true }()
 		select {
 		case <-done:
 			return true
@@ -188,6 +188,11 @@ var correct = map[string]scenario{
 			n.Add(1)
 		}
 		return n.Load() == 20
+	},
+	"goroutines locked to threads": func(g *sched.Goroutine) bool {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		return mutexCounter(g)
 	},
 	"carrying on after Goexit": func(g *sched.Goroutine) bool {
 		var before, after int64
@@ -294,7 +299,7 @@ func spin(done *atomic.Bool) {
 }
 
 //go:noinline
-func pause() { _ = fmt.Sprint() }
+func pause() {}
 
 func TestLazySingletonLivesOn(t *testing.T) {
 	var ticks chan time.Time

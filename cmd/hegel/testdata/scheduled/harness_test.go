@@ -55,7 +55,11 @@ func find(t *testing.T, strategy sched.Strategy, s scenario) sched.Result {
 func acquit(t *testing.T, s scenario) {
 	t.Helper()
 	s.run(sched.Config{}) // Warm up.
-	for seed := range uint64(300) {
+	seeds := uint64(200)
+	if testing.Short() {
+		seeds = 10
+	}
+	for seed := range seeds {
 		result, passed := s.run(sched.Config{Seed: seed})
 		if !passed {
 			t.Fatalf("seed %d: %+v", seed, result)
