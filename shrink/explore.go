@@ -11,8 +11,9 @@ const (
 
 	// Each spell of exploring makes these trials per call, counting up to maxEffort calls.
 	wanderTrials  = 8
+	redealTrials  = 4
 	restartTrials = 3
-	maxEffort     = 8
+	maxEffort     = 16
 
 	maxSpells = 8
 	// Exploring ends sooner if other traces keep coming down to the same length. A restart that
@@ -21,7 +22,7 @@ const (
 )
 
 // explore looks for a shorter trace where no single edit leads. By turns it wanders among failing
-// traces of the same length, and restarts from longer ones made of the same material.
+// traces of the same length, deals new values to shorter ones, and restarts from longer ones.
 // Its randomness has fixed seeds, so a case always shrinks in the same way.
 func (s *shrinker) explore() {
 	start := s.best
@@ -33,6 +34,9 @@ func (s *shrinker) explore() {
 	for spell, evidence := 0, 0; spell < maxSpells && evidence < enoughEvidence && stuck(); spell++ {
 		for k, moved := 0, true; moved && stuck(); k++ {
 			k, moved = s.first(s.current, k, wanderTrials*effort, s.randomly(spell, (*mutator).mutation), noLonger)
+		}
+		if stuck() {
+			s.first(start, 0, redealTrials*effort, s.randomly(spell, (*mutator).redeal), noLonger)
 		}
 		switch {
 		case !stuck():

@@ -2,7 +2,6 @@ package shrink
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/hegel/hegel/engine"
 )
@@ -125,35 +124,4 @@ func (m *mutator) vary(t *tree, i, n int) engine.Tape {
 		}
 	}
 	return span
-}
-
-// remix replaces the whole tape by a longer one made of its calls, often with lower settings.
-func (m *mutator) remix() []patch {
-	tape := slices.Clone(m.span(0))
-	for _, i := range m.setupNumbers() {
-		if d := distance(m.tape[i]); d > 0 && !m.oneIn(4) {
-			tape[i].Value = atDistance(m.tape[i], m.Uint64N(d))
-		} else if m.oneIn(4) {
-			tape[i].Value = m.otherValue(m.tape[i])
-		}
-	}
-	copies := map[uint32][]int{} // the serial numbers of the copies of each call
-	variety, foreign := 2<<m.IntN(4), m.oneIn(2)
-	for range min(8*len(m.calls), len(m.calls)+64) {
-		from := m.tree
-		if foreign {
-			from = m.source()
-		}
-		span := m.vary(from, m.oneOf(from.calls), variety)
-		for i, c := range span {
-			if serials := copies[c.Producer()]; isPick(c) && len(serials) > 0 {
-				span[i].Value = engine.PoolID(uint32(m.oneOf(serials)), int(uint32(c.Value)))
-			}
-		}
-		m.serial++
-		copies[span[0].Label] = append(copies[span[0].Label], int(m.serial))
-		span[0].Label = m.serial
-		tape = append(tape, span...)
-	}
-	return []patch{{0, len(m.tape), tape}}
 }
