@@ -23,7 +23,7 @@ const (
 
 // explore looks for a shorter trace where no single edit leads. By turns it wanders among failing
 // traces of the same length, deals new values to shorter ones, and restarts from longer ones.
-// Its randomness has fixed seeds, so a case always shrinks in the same way.
+// Its randomness is seeded by the tape, so a case always shrinks in the same way.
 func (s *shrinker) explore() {
 	start := s.best
 	if len(start.calls) < 2 || len(start.tape) > maxExplored {
@@ -68,7 +68,7 @@ func (s *shrinker) restart(spell, trials int) (found bool) {
 
 // randomly seeds each trial apart, so that none depends on how many were made ahead of their turn.
 func (s *shrinker) randomly(spell int, edit func(*mutator) []patch) move {
-	seed := mix(uint64(len(s.best.calls)), uint64(spell)<<32)
+	seed := mix(fingerprint(s.best.tape), uint64(spell))
 	return func(t *tree, trial int, propose proposer) {
 		propose(edit(&mutator{
 			tree: t, Rand: rand.New(rand.NewPCG(seed, mix(seed, uint64(trial)))),

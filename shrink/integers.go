@@ -74,7 +74,7 @@ func (s *shrinker) lower(t *tree, numbers []int) {
 	set := func(v int64) bool {
 		return equal && inRange(lead, v) && s.try(t, t.setAll(numbers, constant(v))...)
 	}
-	if from == 0 || to(0) || set(nth(lead, 1)) || set(nth(lead, 2)) {
+	if from == 0 || to(0) || len(t.numbers) > 4*fewCalls && t.isSmall(lead) || set(nth(lead, 1)) || set(nth(lead, 2)) {
 		return
 	}
 	if isNegative(lead) && set(-lead.Value) {
@@ -87,6 +87,9 @@ func (s *shrinker) lower(t *tree, numbers []int) {
 		set(1 - lead.Value)
 	}
 }
+
+// isSmall reports whether a number may be no larger than it takes to differ from the others.
+func (t *tree) isSmall(c engine.Choice) bool { return distance(c) < uint64(len(t.numbers)) }
 
 // search returns a least distance below d that works, or d. It goes down by the first of the
 // strides of which one step works, and so soon gives up on a value that is stuck, as most are.
@@ -142,7 +145,7 @@ func (s *shrinker) transfer() {
 func (s *shrinker) stride() {
 	s.eachGroup((*tree).unsimpleClasses, func(t *tree, class []int) {
 		lead := t.tape[class[0]]
-		if from := distance(lead); from > uint64(max(32, len(t.numbers))) {
+		if from := distance(lead); from > 32 && !t.isSmall(lead) {
 			search(from, func(d uint64) bool {
 				return s.try(t, t.setAll(class, constant(atDistance(lead, d)))...)
 			}, 3, 4, 7, 8, 10, 16, 100, 1000, from&-from)
@@ -155,8 +158,8 @@ func (s *shrinker) stride() {
 func (s *shrinker) leap() {
 	s.sweepGroups((*tree).unsimpleClasses, func(t *tree, class []int, propose proposer) {
 		lead := t.tape[class[0]]
-		if distance(lead) < uint64(len(t.numbers)) {
-			return // it is probably just keeping clear of the others
+		if t.isSmall(lead) {
+			return
 		}
 		for _, d := range leaps(distance(lead)) {
 			propose(t.setAll(class, constant(atDistance(lead, d)))...)

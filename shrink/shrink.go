@@ -64,7 +64,7 @@ func (s *shrinker) descend() {
 		)
 		progress = s.shorten(
 			s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.cutWithSetup,
-			s.cutPairs, s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls,
+			s.cutPairs, s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls, s.gatherCalls,
 		) || s.run(
 			s.lowerRules, s.hoistFar, s.lowerVariants, s.mergeElements, s.emptyLists, s.sortSiblings,
 			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.stride, s.sortCalls,

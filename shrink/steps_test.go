@@ -135,6 +135,17 @@ func stack(r *run) []rule {
 	}
 }
 
+// batch fails on a scan of six keys, which one call can store.
+func batch(r *run) []rule {
+	keys := map[int]bool{}
+	put := func() bool { keys[r.int()] = true; return false }
+	return []rule{
+		func() bool { return len(keys) > 5 },
+		put,
+		do(func() { list(r, sliceType, put) }),
+	}
+}
+
 var machines = []struct {
 	name    string
 	steps   int
@@ -142,6 +153,7 @@ var machines = []struct {
 }{
 	{"ring", 5, ring}, {"probing", 4, probing}, {"account", 4, account}, {"editor", 4, editor},
 	{"files", 5, files}, {"buffer", 2, buffer}, {"cache", 4, cache}, {"stack", 13, stack},
+	{"batch", 2, batch},
 }
 
 // The search is a heuristic, so it may miss now and then.
