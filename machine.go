@@ -112,7 +112,7 @@ func (m machine) subject(s *settings, t testing.TB) (*instance.Subject, error) {
 	subject := &instance.Subject{
 		Blueprint: blueprint,
 		Config:    m.config(s),
-		Host:      &tb.Host{Test: t, Name: m.name, Parallel: s.parallel > 1},
+		Host:      &tb.Host{Test: t, Name: m.name, Parallel: s.parallel > 1, Counting: s.verbose},
 	}
 	if t != nil {
 		subject.Host.Name = t.Name()

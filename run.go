@@ -46,7 +46,7 @@ func check(read reader, s *settings) error {
 func (r *run) explore() (*search.Verdict, error) {
 	found, number := r.search.Explore()
 	r.summary = r.search.Summary
-	r.summary.Tallies = slices.Clone(r.summary.Tallies)
+	r.summary.Tallies, r.summary.Times = slices.Clone(r.summary.Tallies), slices.Clone(r.summary.Times)
 	if found != nil {
 		return r.conclude(r.search.Refine(found), fmt.Sprintf("case %d", number))
 	}

@@ -2,7 +2,9 @@ package hegel
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -31,14 +33,7 @@ func (r *testRun) logSummary(passed bool) {
 	r.t.Helper()
 	s := r.summary
 	if r.verbose {
-		var table strings.Builder
-		w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-		fmt.Fprint(w, "  rule\truns\trejections")
-		for i, tally := range s.Tallies {
-			fmt.Fprintf(w, "\n  %s\t%d\t%d", r.subject.Rules[i].Name, tally.Completed, tally.Rejected)
-		}
-		w.Flush()
-		r.notice("%s and %s in %v\n%s", count(s.Cases, "case"), count(s.Steps, "step"), s.Elapsed.Round(time.Microsecond), &table)
+		r.notice("%s and %s in %v\n%s", count(s.Cases, "case"), count(s.Steps, "step"), s.Elapsed.Round(time.Microsecond), r.statistics())
 	}
 	if !passed {
 		return
@@ -52,4 +47,26 @@ func (r *testRun) logSummary(passed bool) {
 	if s.CutShort {
 		r.notice("stopped after %s, as the test's deadline is near", count(s.Cases, "case"))
 	}
+}
+
+func (r *testRun) statistics() string {
+	s := r.summary
+	var table strings.Builder
+	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprint(w, "  rule\truns\trejections\ttime")
+	for i, tally := range s.Tallies {
+		fmt.Fprintf(w, "\n  %s\t%d\t%d\t%v", r.subject.Rules[i].Name, tally.Completed, tally.Rejected, s.Times[i].Round(time.Microsecond))
+	}
+	if len(s.Events) > 0 {
+		fmt.Fprint(w, "\n\n  event\ttimes\tshare of cases")
+	}
+	for _, label := range slices.Sorted(maps.Keys(s.Events)) {
+		e := s.Events[label]
+		fmt.Fprintf(w, "\n  %q\t%d\t%.1f%%", label, e.Times, 100*float64(e.Cases)/float64(max(s.Cases, 1)))
+	}
+	if s.Scored {
+		fmt.Fprintf(w, "\n\n  highest target score: %g", s.Score)
+	}
+	w.Flush()
+	return table.String()
 }

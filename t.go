@@ -13,6 +13,13 @@ import (
 //	// but nothing that it has done is rolled back.
 //	Assume(ok bool)
 //
+//	// Event counts something that happened, for the statistics of -hegel.v.
+//	Event(label string)
+//
+//	// Target steers the search towards cases with a higher score.
+//	// A case scores the highest that it reports.
+//	Target(score float64)
+//
 // Assume, Skip, Fatal, [Draw] and a [Pool] may end the rule there and then. Deferred calls run, and
 // recover does not stop it. So draw and assume first, and defer unlocks.
 type T = tb.T

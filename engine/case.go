@@ -61,6 +61,10 @@ type Case struct {
 	Seed uint64
 	// Script, if set, is replayed, with every invariant after every step. Seed then varies only timing.
 	Script Tape
+	// Guide, if set, is followed loosely for the first steps of a case that is otherwise invented.
+	Guide Tape
+	// Raw says that Guide comes from [Decode], and that the case ends with it.
+	Raw bool
 	// Patience, if set, replaces the timeout: the case is expected to hang.
 	Patience time.Duration
 	// Crash leaves a panic unrecovered, so that a debugger stops at it.

@@ -18,7 +18,7 @@ const (
 func (r *Runner) beginChecks(which invariants) {
 	r.phase = checking
 	r.checks = checks{which: which, sample: random(r.dice.bits())}
-	r.main.serial = 0
+	r.main.previous, r.main.serial = r.main.serial, 0
 	if which == everyInvariant && r.failed() {
 		r.phase = finishing
 	}

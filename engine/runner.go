@@ -38,6 +38,7 @@ type Runner struct {
 // because the goroutine that runs the case can end at any call.
 type progress struct {
 	Case
+	ahead    Tape // the steps of its script or guide that are yet to be taken
 	phase    phase
 	dice     random // decides what is not on the tape: rules to try, sampling, timing
 	serial   uint32
@@ -173,12 +174,14 @@ func (r *Runner) begin() bool {
 	w := r.main
 	w.reset(c.Seed)
 	w.serial = 0
-	var setup Tape
-	if c.Script == nil {
+	if r.ahead = c.Script; c.Script == nil {
+		r.ahead, r.serial = c.Guide, lastSerial(c.Guide)
 		r.shape()
-	} else if len(c.Script) > 0 && c.Script[0].Kind == Setup {
-		end := c.Script.End(0)
-		setup, r.Script = c.Script[1:end], c.Script[end:]
+	}
+	var setup Tape
+	if len(r.ahead) > 0 && r.ahead[0].Kind == Setup {
+		end := r.ahead.End(0)
+		setup, r.ahead = r.ahead[1:end], r.ahead[end:]
 	}
 	r.open(Setup, 0, 0, 0, setup)
 	r.machine.Setup()
@@ -192,8 +195,15 @@ func (r *Runner) open(kind Kind, depth int, rule int32, serial uint32, script Ta
 	w := r.main
 	w.depth, w.start, w.mode = depth, len(w.tape), inventing
 	w.open(kind, int64(rule), 0, 0, serial)
-	if r.Script != nil {
+	switch {
+	case script == nil && r.Script == nil:
+	case r.Script != nil:
 		w.Follow(script)
+	case r.Raw:
+		w.follow(script, w.depth, decoding)
+	default:
+		w.follow(script, w.depth, recalling)
+		w.recalledAt = 0 // until the call ends
 	}
 }
 

@@ -8,6 +8,7 @@ type mode uint8
 const (
 	inventing mode = iota
 	replaying      // from a script; what it lacks is the simplest choice
+	decoding       // from a fuzzer's bytes, likewise
 	recalling      // one value from earlier in the case; what it lacks is invented
 	varying        // as recalling, with a small change
 )
@@ -16,8 +17,9 @@ const (
 type cursor struct {
 	mode       mode
 	script     Tape
-	shift      int  // tape depth less script depth
-	recalledAt int  // the depth at which the recalled value ends
+	shift      int // tape depth less script depth
+	recalledAt int // the depth at which the recalled value ends
+	decoded    Choice
 	misfit     bool // the script did not hold exactly what was asked for
 }
 
@@ -37,7 +39,16 @@ func (s *Source) next(kind Kind) *Choice {
 	return s.advance(kind)
 }
 
+// obeys reports whether choices come from the script alone.
+func (c *cursor) obeys() bool { return c.mode == replaying || c.mode == decoding }
+
 func (s *Source) advance(kind Kind) *Choice {
+	if s.mode == decoding {
+		if kind == Group {
+			return nil
+		}
+		return s.decode(kind)
+	}
 	depth := s.depth - s.shift
 	for len(s.script) > 0 && int(s.script[0].Depth) > depth {
 		s.script = s.script[1:]
@@ -62,6 +73,9 @@ func (s *Source) advance(kind Kind) *Choice {
 
 // children counts the children of the choice that next has just returned.
 func (s *Source) children() (n int) {
+	if s.mode == decoding {
+		return int(uint64(s.decoded.Value) / 2 % 64) // the low bit says whether it is nil
+	}
 	depth := s.depth - s.shift + 1
 	for i := range s.script {
 		if d := int(s.script[i].Depth); d < depth {
@@ -79,6 +93,9 @@ func (c *cursor) fit(kind Kind, v, lo, hi int64) int64 {
 		return v
 	}
 	c.misfit = true
+	if c.mode == decoding {
+		return lo + int64(uint64(v)%(uint64(hi-lo)+1))
+	}
 	if kind == Uint {
 		return int64(min(max(uint64(v), uint64(lo)), uint64(hi)))
 	}

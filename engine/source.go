@@ -86,7 +86,7 @@ func (s *Source) integer(kind Kind, lo, hi, simplest int64, label uint32) int64 
 		v = s.inventInteger(lo, hi, simplest, label)
 	} else if c := s.next(kind); c != nil {
 		v = s.fit(kind, c.Value, lo, hi)
-	} else if v = simplest; s.mode != replaying {
+	} else if v = simplest; !s.obeys() {
 		v = s.inventInteger(lo, hi, simplest, label)
 	}
 	s.record(kind, v, lo, hi, label)
@@ -98,7 +98,7 @@ func (s *Source) Float(lo, hi float64, label uint32) float64 {
 	v := min(max(0, lo), hi)
 	if c := s.next(Float); c != nil {
 		v = s.fitFloat(math.Float64frombits(uint64(c.Value)), lo, hi)
-	} else if s.mode != replaying {
+	} else if !s.obeys() {
 		v = s.inventFloat(lo, hi, label)
 	}
 	s.record(Float, floatBits(v), floatBits(lo), floatBits(hi), label)
@@ -112,7 +112,7 @@ func (s *Source) Index(n int, label uint32) int {
 	var v int64
 	if c := s.next(Variant); c != nil {
 		v = s.fit(Variant, c.Value, 0, int64(n-1))
-	} else if s.mode != replaying {
+	} else if !s.obeys() {
 		v = int64(s.below(n))
 	}
 	s.record(Variant, v, 0, int64(n-1), label)
@@ -131,7 +131,7 @@ func (s *Source) Chars(dst []int32, n int, label uint32) {
 		var v int64
 		if c := s.next(Variant); c != nil {
 			v = s.fit(Variant, c.Value, 0, int64(n-1))
-		} else if s.mode != replaying {
+		} else if !s.obeys() {
 			s.inventChars(dst[i:i+1], n)
 			v = int64(dst[i])
 		}
@@ -164,12 +164,14 @@ type Offer interface {
 // Pick chooses the position of a pooled value.
 func (s *Source) Pick(offer Offer, label uint32) int {
 	n, i := offer.Len(), -1
-	if c := s.next(Pick); c != nil {
+	if c := s.next(Pick); c != nil && s.mode == decoding {
+		i = n - 1 - int(uint64(c.Value)%uint64(n))
+	} else if c != nil {
 		i = offer.Find(c.Value)
 	}
 	switch {
 	case i >= 0:
-	case s.mode == replaying:
+	case s.obeys():
 		i, s.misfit = 0, true
 	default:
 		i = s.earlier(n)
@@ -192,7 +194,7 @@ func (s *Source) OpenVariant(n int, label uint32) int {
 		v = s.fit(Variant, c.Value, 0, int64(n-1))
 	} else if s.overgrown() {
 		v = int64(s.wayOut(s.depth) % n)
-	} else if s.mode != replaying {
+	} else if !s.obeys() {
 		v = int64(s.below(n))
 	}
 	s.open(Variant, v, 0, int64(n-1), label)
@@ -207,7 +209,7 @@ func (s *Source) OpenList(lo, hi int, label uint32) (n int, isNil bool) {
 	var notNil int64
 	if c := s.next(List); c != nil {
 		n, notNil = int(s.fit(List, int64(s.resize(s.children())), int64(lo), int64(hi))), c.Value&1
-	} else if s.mode != replaying && !s.overgrown() {
+	} else if !s.obeys() && !s.overgrown() {
 		n, notNil = s.inventLen(lo, hi, s.depth), int64(s.below(2))
 	}
 	if n > 0 {
@@ -222,7 +224,7 @@ func (s *Source) OpenList(lo, hi int, label uint32) (n int, isNil bool) {
 func (s *Source) OpenOption(label uint32) (present bool) {
 	if s.next(List) != nil {
 		present = s.children() > 0
-	} else if s.mode != replaying && !s.overgrown() {
+	} else if !s.obeys() && !s.overgrown() {
 		present = s.inventPresence(s.depth)
 	}
 	s.open(List, 0, 0, 1, label)
@@ -246,7 +248,7 @@ func (s *Source) Mark() Mark { return Mark(len(s.tape)) }
 // Retry forgets the value drawn since m, so that another can take its place.
 // It reports false, forgetting nothing, in a replay, which has no other to offer.
 func (s *Source) Retry(m Mark) bool {
-	if s.mode == replaying {
+	if s.obeys() {
 		return false
 	}
 	s.tape, s.mode = s.tape[:m], inventing
@@ -268,6 +270,9 @@ func (s *Source) overgrown() bool {
 
 func (s *Source) open(kind Kind, v, lo, hi int64, label uint32) {
 	if s.depth >= MaxDepth {
+		if s.obeys() {
+			s.Reject() // an edited script can lead where no generator would
+		}
 		s.Misuse("a generated value nests more than %d deep; give its recursive generator a way to stop", MaxDepth)
 	}
 	s.record(kind, v, lo, hi, label)

@@ -4,7 +4,7 @@ package engine
 func (r *Runner) shape() {
 	c := &r.config
 	r.maxSteps = c.Steps
-	if r.dice.below(8) == 0 {
+	if r.Guide == nil && r.dice.below(8) == 0 {
 		r.maxSteps = 1 + r.dice.below(c.Steps)
 	}
 	r.all.forget()
@@ -36,12 +36,14 @@ func (r *Runner) step() {
 		switch {
 		case r.failed():
 			r.phase = finishing
+		case len(r.ahead) > 0 && (r.Script != nil || r.steps < r.maxSteps):
+			r.followStep()
 		case r.Script != nil:
-			r.replayStep()
+			r.phase = finishing
 		case r.burst > 0:
 			r.burst--
 			r.call(r.choose(&r.groups[r.group]), r.nextSerial(), nil)
-		case r.steps >= r.maxSteps || r.misses >= MaxMisses(len(r.config.Rules)):
+		case r.steps >= r.maxSteps || r.Raw || r.misses >= MaxMisses(len(r.config.Rules)):
 			r.beginChecks(finalInvariants)
 		case r.config.Concurrent:
 			r.inventRound()
@@ -63,25 +65,20 @@ func (r *Runner) choose(s *swarm) int32 {
 	return s.next(&r.dice, r.maxSteps)
 }
 
-func (r *Runner) replayStep() {
-	if len(r.Script) == 0 {
-		r.phase = finishing
-		return
-	}
-	end := r.Script.End(0)
-	root, children := &r.Script[0], r.Script[1:end]
-	rest := r.Script[end:]
+func (r *Runner) followStep() {
+	end := r.ahead.End(0)
+	root, children, rest := &r.ahead[0], r.ahead[1:end], r.ahead[end:]
 	switch {
 	case root.Kind == Round && (!r.config.Concurrent || !severalWorkers(children)):
-		r.Script = r.Script[1:] // its calls are replayed as steps of their own
+		r.ahead = r.ahead[1:] // its calls are replayed as steps of their own
 	case root.Kind == Round:
-		r.Script = rest
+		r.ahead = rest
 		r.replayRound(children)
 	case r.isCall(root):
-		r.Script = rest
+		r.ahead = rest
 		r.call(int32(root.Value), root.Label, children)
 	default:
-		r.Script = rest
+		r.ahead = rest
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"runtime"
 	"sync/atomic"
 
@@ -14,10 +15,11 @@ type Worker struct {
 
 	// pulse is odd while user code runs, and changes with every call. The watchdog takes over a
 	// stuck worker by setting its abandoned bit, after which the goroutine touches nothing of ours.
-	pulse  atomic.Uint64
-	token  *stall.Token
-	serial uint32
-	index  int
+	pulse    atomic.Uint64
+	token    *stall.Token
+	serial   uint32
+	previous uint32
+	index    int
 
 	lane
 	gate   gate // opened when the lane is ready
@@ -34,6 +36,11 @@ func (w *Worker) Index() int { return w.index }
 //
 //go:norace
 func (w *Worker) Serial() uint32 { return w.serial }
+
+// LatestSerial is like Serial, but between calls it is that of the last.
+//
+//go:norace
+func (w *Worker) LatestSerial() uint32 { return cmp.Or(w.serial, w.previous) }
 
 // Share returns w's place among the workers of the current round, and their number.
 func (w *Worker) Share() (rank, of int) { return w.rank, max(w.of, 1) }

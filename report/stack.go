@@ -39,8 +39,10 @@ func IsUser(f runtime.Frame) bool {
 		return true
 	case within(pkg, module):
 		return within(pkg, module+"/examples") || within(pkg, module+"/bench")
+	case pkg == "golang.org/x/sync/errgroup" || within(pkg, "internal"):
+		return false // the one starts hegel's goroutines, and the other is never what went wrong
 	}
-	return !within(pkg, "runtime") && !within(pkg, "internal/runtime") && pkg != "reflect" && pkg != "testing" &&
+	return !within(pkg, "runtime") && pkg != "reflect" && pkg != "testing" &&
 		!strings.HasSuffix(f.File, "_testmain.go")
 }
 

@@ -20,9 +20,11 @@ type Finding struct {
 	*engine.Failure
 	// Identity is the same for failures that count as one: it says how and where, never with what message.
 	Identity string
-	Tape     engine.Tape
-	Trace    report.Trace
-	Steps    []Step
+	// Kind also tells apart the rules that disagree with a specification. Shrinking may change it.
+	Kind  string
+	Tape  engine.Tape
+	Trace report.Trace
+	Steps []Step
 }
 
 // A Step is one call of a rule in a failing trace.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
@@ -24,6 +25,10 @@ type Subject struct {
 	Host    *tb.Host
 	// Doubtful says that the prototype holds pointers, so that a copy may not behave like it.
 	Doubtful bool
+	// Dictation, if set, gives the values of every case in place of generators.
+	Dictation Dictation
+	// Announce, if set, is given each call and note as text, before the call is made.
+	Announce func(line string)
 	// NewOracle, if set, makes the judge of an instance's results.
 	NewOracle func(*Instance) Oracle
 }
@@ -77,6 +82,7 @@ type hand struct {
 	home   *pool.Home
 	t      *tb.T
 	desk   tb.Desk
+	spent  []time.Duration // in each rule, if the Host is Counting
 }
 
 // New returns an Instance of s, with a Runner of its own.
@@ -110,7 +116,7 @@ func New(s *Subject) *Instance {
 // Understudy returns another instance of the same machine, on which calls can be rehearsed.
 func (in *Instance) Understudy() *Instance {
 	s := *in.Subject
-	s.NewOracle, s.Config.Concurrent = nil, false
+	s.NewOracle, s.Announce, s.Config.Concurrent = nil, nil, false
 	other := New(&s)
 	other.judged, other.understudy = true, true
 	return other
@@ -123,6 +129,12 @@ func (in *Instance) MayUnwind() bool {
 
 func (in *Instance) equip(h *hand, w *engine.Worker) {
 	h.worker, h.home, h.desk.Keep = w, in.Home, in.keep
+	if in.Host.Counting && h.spent == nil {
+		h.spent = make([]time.Duration, len(in.Plans))
+	}
+	if in.Dictation != nil {
+		h.desk.Dictate = func(serial uint32, dst reflect.Value) bool { return in.Dictation.Draw(in, serial, dst) }
+	}
 	w.Scope, w.Owner = in.Blueprint.scope, h
 }
 

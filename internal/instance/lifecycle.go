@@ -102,7 +102,9 @@ func (in *Instance) build() {
 func (in *Instance) configure() {
 	for i, f := range in.Drawn {
 		at := f.In(in.Machine)
-		in.drawn[i](&in.hands[0].worker.Source, at)
+		if in.Dictation == nil || !in.Dictation.Field(in, f.Name, at.Value(f.Type)) {
+			in.drawn[i](&in.hands[0].worker.Source, at)
+		}
 		in.settings = append(in.settings, setting{name: f.Name, value: in.Snapshots.Snapshot(at.Value(f.Type))})
 	}
 	in.adoptPools()
@@ -116,9 +118,14 @@ func (in *Instance) configure() {
 // callWith calls Setup or the machine function on drawn arguments.
 func (in *Instance) callWith(m *registry.Method, args []argument) (frame raw.Addr) {
 	frame = in.Scratch(m)
-	fill(in.hands[0].worker, args, frame)
+	if in.Dictation == nil || !in.Dictation.Args(in, 0, m, frame) {
+		fill(in.hands[0].worker, args, frame)
+	}
 	for _, p := range m.Params {
 		in.settings = append(in.settings, setting{method: m, value: in.Snapshots.Snapshot(p.Value(frame))})
+	}
+	if in.Announce != nil {
+		in.announceSettings()
 	}
 	in.Call(m, in.Machine, frame)
 	return frame

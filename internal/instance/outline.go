@@ -50,6 +50,9 @@ func (in *Instance) outline(failure *engine.Failure) *Finding {
 			trace.Headline = who + ": " + failure.Message
 		}
 	}
+	if f.Kind = f.Identity; failure.Cause == engine.Mismatch || len(failure.Stuck) > 0 {
+		f.Kind += who
+	}
 	if failure.Cause == engine.Panic || failure.Cause == engine.Goexit {
 		trace.Sections = append(trace.Sections, report.Section{Title: "stack", Lines: stack})
 	} else if site != "" {

@@ -15,6 +15,9 @@ import (
 func (in *Instance) Plan(c *engine.Invocation) bool {
 	p, arena := &in.Plans[c.Rule], &in.arenas[c.Rule]
 	c.Frame = arena.Peek()
+	if in.Dictation != nil {
+		return in.planDictated(p, c)
+	}
 	for _, i := range p.needs {
 		if in.Home.Pool(i).Len() == 0 {
 			return false
@@ -31,6 +34,9 @@ func (in *Instance) Plan(c *engine.Invocation) bool {
 		return false
 	}
 	arena.Keep()
+	if in.Announce != nil {
+		in.announce(c)
+	}
 	return true
 }
 
@@ -54,12 +60,13 @@ func fill(w *engine.Worker, args []argument, frame raw.Addr) {
 	}
 }
 
-// prepare asks the preconditions that take no arguments, on which a Gen_ may rely, and then the Gen_.
+// enabled asks the preconditions that take no arguments, on which a Gen_ may rely.
+func (in *Instance) enabled(p *Plan, c *engine.Invocation) bool {
+	return (p.Pre == nil || len(p.Pre.Params) > 0 || in.holds(p, c)) && (in.oracle == nil || in.oracle.Prepare(c))
+}
+
 func (in *Instance) prepare(p *Plan, c *engine.Invocation) bool {
-	if p.Pre != nil && len(p.Pre.Params) == 0 && !in.holds(p, c) {
-		return false
-	}
-	if in.oracle != nil && !in.oracle.Prepare(c) {
+	if !in.enabled(p, c) {
 		return false
 	}
 	if p.Gen != nil {
@@ -118,7 +125,11 @@ func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 	if p.OnSut {
 		holder = in.sut
 	}
-	in.hands[w.Index()].call(p.Method, holder, c.Frame)
+	if h := &in.hands[w.Index()]; h.spent == nil {
+		h.call(p.Method, holder, c.Frame)
+	} else {
+		h.callTimed(p.Method, holder, c)
+	}
 	if p.plain && !in.judged || w.Rejecting() {
 		return
 	}

@@ -2,11 +2,10 @@
 package search
 
 import (
-	"fmt"
+	"context"
+	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/instance"
@@ -21,6 +20,13 @@ type Settings struct {
 	Parallel int
 	// SearchBy and ShrinkBy leave time to report before the test's deadline. They may be zero.
 	SearchBy, ShrinkBy time.Time
+	// Witness, if set, is shown each case before it runs. Lane is below Parallel, and has one case at a time.
+	Witness func(lane int, c *engine.Case)
+	// Progress, if set, is told every few seconds how a long search or shrink is going.
+	Progress func(text string)
+	// Interrupt, if set, is called once a failure has been in hand for a while. When the context that
+	// it returns ends, so does the work.
+	Interrupt func() context.Context
 }
 
 // A Search is one run of a subject.
@@ -32,7 +38,10 @@ type Search struct {
 	idle    []*instance.Instance
 	Summary Summary
 	slowest time.Duration // call that returned
-	leaked  int           // goroutines left running, not parked, by hangs
+	lanes   []bool        // in use
+	exploration
+	pacing
+	leaked int // goroutines left running, not parked, by hangs
 }
 
 // A Summary counts what happened to the invented cases.
@@ -42,12 +51,23 @@ type Summary struct {
 	Reason       string // for the last of those
 	CutShort     bool   // by the deadline
 	Tallies      []engine.Tally
+	Times        []time.Duration // in each rule, if the Host is Counting
+	Events       map[string]Event
+	Scored       bool
+	Score        float64 // the highest
 	Elapsed      time.Duration
 }
 
+// An Event counts one label of T.Event.
+type Event struct{ Times, Cases int }
+
 // New returns a Search, which must be closed.
 func New(subject *instance.Subject, settings Settings) *Search {
-	return &Search{Settings: settings, subject: subject, Summary: Summary{Tallies: make([]engine.Tally, len(subject.Rules))}}
+	s := &Search{Settings: settings, subject: subject, lanes: make([]bool, settings.Parallel)}
+	s.Summary.Tallies = make([]engine.Tally, len(subject.Rules))
+	s.Summary.Times = make([]time.Duration, len(subject.Rules))
+	s.settled.L, s.start = &s.mu, time.Now()
+	return s
 }
 
 // Close ends the Search's goroutines.
@@ -63,34 +83,40 @@ func (s *Search) Close() {
 func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case, bool)) {
 	var held *engine.Case // asked of a spent instance
 	for more := true; more; {
-		in := s.borrow()
-		in.Runner.Run(func(last *engine.Result) (c engine.Case, _ bool) {
+		in, lane := s.borrow()
+		var c engine.Case
+		in.Runner.Run(func(last *engine.Result) (engine.Case, bool) {
 			if last == nil && held != nil {
-				return *held, true
-			}
-			if c, more = next(in, last); more && in.Runner.Spent() {
+				c = *held
+			} else if c, more = next(in, last); more && in.Runner.Spent() {
 				held = new(c)
+			}
+			if more && s.Witness != nil {
+				s.Witness(lane, &c)
 			}
 			return c, more
 		})
-		s.giveBack(in)
+		s.giveBack(in, lane)
 	}
 }
 
-func (s *Search) borrow() *instance.Instance {
+func (s *Search) borrow() (_ *instance.Instance, lane int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	lane = slices.Index(s.lanes, false)
+	s.lanes[lane] = true
 	if n := len(s.idle); n > 0 {
 		in := s.idle[n-1]
 		s.idle = s.idle[:n-1]
-		return in
+		return in, lane
 	}
-	return instance.New(s.subject)
+	return instance.New(s.subject), lane
 }
 
-func (s *Search) giveBack(in *instance.Instance) {
+func (s *Search) giveBack(in *instance.Instance, lane int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.lanes[lane] = false
 	s.slowest = max(s.slowest, in.Runner.Slowest())
 	for i, t := range in.Runner.TakeTallies() {
 		s.Summary.Tallies[i].Completed += t.Completed
@@ -99,104 +125,7 @@ func (s *Search) giveBack(in *instance.Instance) {
 	if in.Runner.Spent() {
 		in.Runner.Close()
 	} else {
+		in.MoveTimes(s.Summary.Times)
 		s.idle = append(s.idle, in)
 	}
-}
-
-// MaxRefusals is how many times in a row Setup may reject its arguments.
-const MaxRefusals = 1000
-
-// An exploration hands out the cases of a run, in order, to one or more goroutines.
-type exploration struct {
-	*Search
-	start    time.Time
-	issued   int
-	running  int
-	refusals int
-	found    *instance.Finding
-	foundAt  int // the number of its case
-}
-
-// Explore runs invented cases until one fails or the settings say to stop.
-// It returns the failure and the number of its case, from 1.
-func (s *Search) Explore() (*instance.Finding, int) {
-	e := &exploration{Search: s, start: time.Now()}
-	var others errgroup.Group
-	for range s.Parallel - 1 {
-		others.Go(e.work)
-	}
-	_ = e.work()
-	_ = others.Wait()
-	s.Summary.Elapsed = time.Since(e.start)
-	return e.found, e.foundAt
-}
-
-func (e *exploration) work() error {
-	var number int
-	var began, longest time.Duration
-	e.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
-		var found *instance.Finding
-		if last != nil && last.Failure != nil && last.Failure.Cause <= engine.Misuse {
-			found = in.Finding(last)
-		}
-		now := time.Since(e.start)
-		if e.Parallel > 1 {
-			e.mu.Lock()
-			defer e.mu.Unlock()
-		}
-		if last != nil {
-			e.count(last, found, number)
-			longest = max(longest, now-began)
-		}
-		if !e.wantsMore(now, longest) {
-			return engine.Case{}, false
-		}
-		e.issued++
-		e.running++
-		number, began = e.issued, now
-		return engine.Case{Seed: engine.CaseSeed(e.Seed, number)}, true
-	})
-	return nil
-}
-
-func (e *exploration) count(result *engine.Result, found *instance.Finding, number int) {
-	e.running--
-	f := result.Failure
-	if f != nil && f.Cause == engine.Refused {
-		if e.refusals++; e.refusals == MaxRefusals {
-			e.found = misuse(fmt.Sprintf("Setup was rejected %d times in a row; generate only what it accepts, with tags or Draw, in place of Assume or Skip", MaxRefusals))
-		}
-		return
-	}
-	e.refusals = 0
-	e.Summary.Cases++
-	e.Summary.Steps += result.Steps
-	if f != nil && f.Cause == engine.Void {
-		e.Summary.Unjudged++
-		e.Summary.Reason = f.Message
-	}
-	// Every earlier case has been issued, so the lowest failure is the same however they were shared out.
-	if found != nil && (e.found == nil || number < e.foundAt) {
-		e.found, e.foundAt = found, number
-	}
-}
-
-func (e *exploration) wantsMore(now, longestCase time.Duration) bool {
-	cases := e.Summary.Cases + e.running
-	switch {
-	case e.found != nil, e.MaxCases > 0 && cases >= e.MaxCases:
-		return false
-	case cases >= e.MinCases && e.Budget > 0 && now >= e.Budget:
-		return false
-	case cases > 0 && !e.SearchBy.IsZero() && e.start.Add(now+longestCase).After(e.SearchBy):
-		e.Summary.CutShort = true
-		return false
-	}
-	return true
-}
-
-func misuse(message string) *instance.Finding {
-	f := &instance.Finding{Failure: &engine.Failure{Cause: engine.Misuse}}
-	f.Trace.Headline = message
-	return f
 }

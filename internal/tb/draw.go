@@ -26,11 +26,24 @@ func Note(t *T, n journal.Note) {
 	t.desk.Journal.Add(t.worker.Serial(), n)
 }
 
+// Dictated returns the value of t's next draw, if a hand-written replay gives one.
+func Dictated[V any](t *T) (v V, ok bool) {
+	if t.desk.Dictate == nil {
+		return v, false
+	}
+	dst := new(V)
+	ok = t.desk.Dictate(t.worker.Serial(), reflect.ValueOf(dst).Elem())
+	return *dst, ok
+}
+
 // Draw returns a value of g, and notes it for the trace.
 func Draw[V any](t *T, g values.Generator[V]) V {
 	w := Worker(t)
 	w.Reserve(1)
-	v := g.Draw(&w.Source)
+	v, dictated := Dictated[V](t)
+	if !dictated {
+		v = g.Draw(&w.Source)
+	}
 	if reflect.TypeFor[V]().Kind() > reflect.Complex128 && t.scope.runner.Replaying() {
 		Note(t, journal.Of(journal.Drew, t.desk.Keep(v)))
 	} else {

@@ -3,6 +3,7 @@ package tb
 
 import (
 	"context"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,6 +17,7 @@ type Host struct {
 	Test     testing.TB // nil under Check
 	Name     string
 	Parallel bool // cases run side by side
+	Counting bool // statistics are wanted
 
 	// exclusive tells the test, once, that the run changes the whole process.
 	exclusive sync.Once
@@ -42,9 +44,12 @@ type Desk struct {
 	Journal journal.Journal
 	// Keep copies a drawn value that may change before it is printed.
 	Keep func(any) any
+	// Dictate, if set, may store the value of a call's next draw in dst.
+	Dictate func(serial uint32, dst reflect.Value) bool
 
 	mu      sync.Mutex
 	helpers []uintptr
+	tally   Tally
 }
 
 // For returns a T for a worker. That of a round is made on the main goroutine, and takes its own

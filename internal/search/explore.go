@@ -1,0 +1,167 @@
+package search
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/instance"
+	"github.com/hegel/hegel/internal/tb"
+)
+
+// maxRefusals is how many times in a row Setup may reject its arguments.
+const maxRefusals = 1000
+
+// An exploration hands out the cases of a run, in order, to one or more goroutines.
+type exploration struct {
+	issued, running int
+	refusals        int
+	found           *instance.Finding
+	foundAt         int             // the number of its case
+	known           map[string]bool // kinds of failure to pass over
+	climb           climb
+	settled         sync.Cond // a case has ended
+}
+
+// Explore runs invented cases until one fails or the settings say to stop. It returns the failure
+// and the number of its case, from 1. Called again, it goes on to a failure of another kind.
+func (s *Search) Explore() (*instance.Finding, int) {
+	s.found = nil
+	var others errgroup.Group
+	for range s.Parallel - 1 {
+		others.Go(s.explore)
+	}
+	_ = s.explore()
+	_ = others.Wait()
+	s.Summary.Elapsed = time.Since(s.start)
+	if s.found != nil {
+		s.PassOver(s.found)
+	}
+	return s.found, s.foundAt
+}
+
+// PassOver makes Explore ignore failures of the same kind as f, and reports whether that is news.
+func (s *Search) PassOver(f *instance.Finding) bool {
+	if s.known == nil {
+		s.known = map[string]bool{}
+	}
+	news := !s.known[f.Kind]
+	s.known[f.Kind] = true
+	return news
+}
+
+func (s *Search) explore() error {
+	var number int
+	var began, longest time.Duration
+	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
+		now := time.Since(s.start)
+		if s.Parallel > 1 {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+		}
+		if last != nil {
+			s.count(in, last, number)
+			longest = max(longest, now-began)
+		}
+		if !s.wantsMore(now, longest) {
+			return engine.Case{}, false
+		}
+		s.issued++
+		s.running++
+		number, began = s.issued, now
+		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number)}
+		if in.MayUnwind() { // else it has no T to call Target on
+			for !s.climb.ready(number) {
+				s.settled.Wait()
+			}
+			c.Guide = s.climb.guide(number, c.Seed)
+		}
+		return c, true
+	})
+	return nil
+}
+
+func (s *Search) count(in *instance.Instance, result *engine.Result, number int) {
+	s.running--
+	if in.MayUnwind() {
+		s.countTally(in.TakeTally(), result, number)
+	}
+	f := result.Failure
+	if f != nil && f.Cause == engine.Refused {
+		if s.refusals++; s.refusals == maxRefusals {
+			s.found = &instance.Finding{Failure: &engine.Failure{Cause: engine.Misuse}}
+			s.found.Trace.Headline = fmt.Sprintf("Setup was rejected %d times in a row; generate only what it accepts, with tags or Draw, in place of Assume or Skip", maxRefusals)
+		}
+		return
+	}
+	s.refusals = 0
+	s.Summary.Cases++
+	s.Summary.Steps += result.Steps
+	switch {
+	case f == nil:
+	case f.Cause == engine.Void:
+		s.Summary.Unjudged++
+		s.Summary.Reason = f.Message
+	case s.found == nil || number < s.foundAt:
+		// Every earlier case has been issued, so the lowest failure is the same however they are shared out.
+		if found := in.Finding(result); !s.known[found.Kind] {
+			s.found, s.foundAt = found, number
+		}
+	}
+}
+
+// maxEvents bounds the labels of a run.
+const maxEvents = 1000
+
+func (s *Search) countTally(tally tb.Tally, result *engine.Result, number int) {
+	sum := &s.Summary
+	for label, n := range tally.Events {
+		if sum.Events == nil {
+			sum.Events = map[string]Event{}
+		}
+		if e, known := sum.Events[label]; known || len(sum.Events) < maxEvents {
+			sum.Events[label] = Event{e.Times + n, e.Cases + 1}
+		}
+	}
+	if tally.Scored && (!sum.Scored || tally.Score > sum.Score) {
+		sum.Scored, sum.Score = true, tally.Score
+	}
+	tally.Scored = tally.Scored && result.Failure == nil
+	s.climb.settle(number, tally, result.Tape)
+	if s.Parallel > 1 {
+		s.settled.Broadcast()
+	}
+}
+
+func (s *Search) wantsMore(now, longestCase time.Duration) bool {
+	cases := s.Summary.Cases + s.running
+	switch {
+	case s.found != nil, s.MaxCases > 0 && cases >= s.MaxCases:
+		return false
+	case cases >= s.MinCases && s.Budget > 0 && now >= s.Budget:
+		return false
+	case cases > 0 && !s.SearchBy.IsZero() && now+longestCase > s.SearchBy.Sub(s.start):
+		s.Summary.CutShort = true
+		return false
+	case len(s.known) > 0 && s.interrupted(now):
+		return false
+	}
+	if s.progressDue(now) {
+		s.Progress(fmt.Sprintf("searching: %d cases and %d steps in %v", s.Summary.Cases, s.Summary.Steps, now.Round(time.Second)))
+	}
+	return true
+}
+
+// Try runs one case, and returns its failure if it has one.
+func (s *Search) Try(c engine.Case) (found *instance.Finding) {
+	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
+		if last != nil && last.Failure != nil && last.Failure.Cause <= engine.Misuse {
+			found = in.Finding(last)
+		}
+		return c, last == nil
+	})
+	return found
+}
