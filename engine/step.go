@@ -1,28 +1,5 @@
 package engine
 
-// shape draws the length of an invented case and, if it is concurrent, its workers.
-func (r *Runner) shape() {
-	c := &r.config
-	r.maxSteps = c.Steps
-	if r.Guide == nil && r.dice.below(8) == 0 {
-		r.maxSteps = 1 + r.dice.below(c.Steps)
-	}
-	r.all.forget()
-	if !c.Concurrent {
-		return
-	}
-	for i := range r.groups {
-		r.groups[i].forget()
-	}
-	r.workers = c.MaxWorkers
-	if c.MinWorkers < c.MaxWorkers && r.dice.below(4) == 0 {
-		r.workers = c.MinWorkers + r.dice.below(c.MaxWorkers-c.MinWorkers)
-	}
-	if r.dice.below(4) == 0 {
-		r.fillSteps = r.dice.below(r.maxSteps/2 + 1)
-	}
-}
-
 // EndAfter makes an invented case end, in the usual way, within n steps after the present one.
 func (r *Runner) EndAfter(n int) { r.maxSteps = min(r.maxSteps, r.steps+1+n) }
 
@@ -56,13 +33,6 @@ func (r *Runner) step() {
 func (r *Runner) nextSerial() uint32 {
 	r.serial++
 	return r.serial
-}
-
-func (r *Runner) choose(s *swarm) int32 {
-	if r.misses > 0 {
-		return s.retry(&r.dice, r.misses)
-	}
-	return s.next(&r.dice, r.maxSteps)
 }
 
 func (r *Runner) followStep() {
