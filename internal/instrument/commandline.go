@@ -94,14 +94,18 @@ func (l *commandLine) inherit(goFlags []string) error {
 	return nil
 }
 
-// markedGCFlags returns the user's -gcflags, with mark added for every package
-// but the standard and the skipped ones. Of several that match, go takes the last.
-func (l *commandLine) markedGCFlags(mark string, skipped []string) []string {
-	flags := []string{"-gcflags=all=" + mark}
+// markedGCFlags returns the user's -gcflags, with mark added for the selected
+// packages. Of several that match, go takes the last. The patterns are all import
+// paths, as Go 1.27 does not match "std" against a test's imports.
+func (l *commandLine) markedGCFlags(mark string, s selection) []string {
+	var flags []string
+	for _, root := range s.roots {
+		flags = append(flags, "-gcflags="+root+"/...="+mark)
+	}
 	for _, value := range l.gcflags {
 		flags = append(flags, "-gcflags="+strings.TrimSpace(value+" "+mark))
 	}
-	for _, pkg := range append([]string{"std"}, skipped...) {
+	for _, pkg := range s.skipped {
 		own := ""
 		for _, value := range l.gcflags {
 			if pattern, rest, _ := strings.Cut(value, "="); pattern == "all" || pattern == pkg {

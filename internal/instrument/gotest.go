@@ -47,7 +47,7 @@ func Test(args []string) error {
 	if err := line.inherit(strings.Fields(goFlags)); err != nil {
 		return err
 	}
-	skipped, err := line.skippedPackages()
+	selected, err := line.selection()
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func Test(args []string) error {
 		quote = "'"
 	}
 	toolexec := "-toolexec=" + quote + self + quote + " " + ToolCommand
-	gcflags := line.markedGCFlags(fmt.Sprintf("%s%.12x", marker, sha256.Sum256(program)), skipped)
+	gcflags := line.markedGCFlags(fmt.Sprintf("%s%.12x", marker, sha256.Sum256(program)), selected)
 	return runToEnd(command("go", slices.Concat([]string{"test"}, line.chdir, []string{toolexec}, gcflags, line.rest)...))
 }
 

@@ -35,24 +35,27 @@ func TestMarkedGCFlags(t *testing.T) {
 	if err := line.inherit([]string{"-mod=mod", "-gcflags=all=-N"}); err != nil {
 		t.Fatal(err)
 	}
-	got := strings.ReplaceAll(strings.Join(line.markedGCFlags("-M", []string{"x"}), ","), "-gcflags=", "")
-	if want := "all=-M,all=-N -M,-m -M,std=-N,x=-N"; got != want {
+	got := strings.ReplaceAll(strings.Join(line.markedGCFlags("-M", selection{[]string{"m"}, []string{"x"}}), ","), "-gcflags=", "")
+	if want := "m/...=-M,all=-N -M,-m -M,x=-N"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestOnlyForHegel(t *testing.T) {
-	graph := parseImportGraph(strings.ReplaceAll(`
-@,@/engine,pretty,fmt
-@/engine,errgroup
-pretty,text
-text
-errgroup
-@/examples/queue,@
-app,errgroup
-app [app.test],errgroup,@
-app.test,app [app.test]
+	graph, roots := parseList(strings.ReplaceAll(`
+@,@,@/engine,pretty,fmt
+@,@/engine,errgroup
+pretty,pretty,text
+text,text
+,errgroup
+@,@/examples/queue,@
+app,app,errgroup
+app,app [app.test],errgroup,@
+app,app.test,app [app.test]
 `, "@", hegel))
+	if want := []string{"app", "errgroup", hegel, "pretty", "text"}; !slices.Equal(roots, want) {
+		t.Errorf("got roots %v, want %v", roots, want)
+	}
 	got := slices.Sorted(maps.Keys(graph.onlyForHegel()))
 	if want := []string{hegel, hegel + "/engine", "pretty", "text"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

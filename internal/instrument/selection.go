@@ -14,23 +14,30 @@ const hegel = "github.com/hegel/hegel"
 // An importGraph holds the imports of each package outside the standard library.
 type importGraph map[string][]string
 
-// skippedPackages lists the packages of the tests that get no scheduling points.
-func (l *commandLine) skippedPackages() ([]string, error) {
-	const format = `{{if not .Standard}}{{.ImportPath}}{{range .Imports}},{{.}}{{end}}{{end}}`
-	out, err := l.output("list", slices.Concat([]string{"-e", "-deps", "-test", "-f", format}, l.load, l.packages)...)
+// A selection is the packages that get scheduling points.
+type selection struct {
+	roots   []string // the paths of their modules
+	skipped []string // the exceptions
+}
+
+// listFormat prints a package's module, its path and its imports.
+const listFormat = `{{if not .Standard}}{{with .Module}}{{.Path}}{{end}},{{.ImportPath}}{{range .Imports}},{{.}}{{end}}{{end}}`
+
+func (l *commandLine) selection() (selection, error) {
+	out, err := l.output("list", slices.Concat([]string{"-e", "-deps", "-test", "-f", listFormat}, l.load, l.packages)...)
 	if err != nil {
-		return nil, err
+		return selection{}, err
 	}
-	graph := parseImportGraph(string(out))
+	graph, roots := parseList(string(out))
 	skipped := graph.onlyForHegel()
 	if len(l.only) > 0 {
 		out, err := l.output("list", slices.Concat([]string{"-e", "-find"}, l.load, l.only)...)
 		if err != nil {
-			return nil, err
+			return selection{}, err
 		}
 		chosen := strings.Fields(string(out))
 		if !slices.ContainsFunc(chosen, func(pkg string) bool { _, ok := graph[pkg]; return ok }) {
-			return nil, fmt.Errorf("-instrument=%s matches none of the tests' packages outside the standard library", strings.Join(l.only, ","))
+			return selection{}, fmt.Errorf("-instrument=%s matches none of the tests' packages outside the standard library", strings.Join(l.only, ","))
 		}
 		for pkg := range graph {
 			if !slices.Contains(chosen, pkg) {
@@ -38,20 +45,26 @@ func (l *commandLine) skippedPackages() ([]string, error) {
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(skipped)), nil
+	return selection{roots, slices.Sorted(maps.Keys(skipped))}, nil
 }
 
-// parseImportGraph reads lines of a package and its imports, separated by commas.
-func parseImportGraph(list string) importGraph {
-	graph := importGraph{}
+// parseList reads what go list printed in listFormat.
+func parseList(list string) (graph importGraph, roots []string) {
+	graph = importGraph{}
 	for line := range strings.Lines(strings.TrimSpace(list)) {
-		paths := strings.Split(strings.TrimSpace(line), ",")
-		for i, path := range paths {
-			paths[i], _, _ = strings.Cut(path, " [") // a variant built for a test
+		fields := strings.Split(strings.TrimSpace(line), ",")
+		for i, path := range fields {
+			fields[i], _, _ = strings.Cut(path, " [") // a variant built for a test
 		}
-		graph[paths[0]] = append(graph[paths[0]], paths[1:]...)
+		module, pkg, imports := fields[0], fields[1], fields[2:]
+		graph[pkg] = append(graph[pkg], imports...)
+		if module != "" && strings.HasPrefix(pkg, module) {
+			pkg = module
+		}
+		roots = append(roots, pkg)
 	}
-	return graph
+	slices.Sort(roots)
+	return graph, slices.Compact(roots)
 }
 
 // onlyForHegel returns hegel's library, and the packages that nothing else needs.

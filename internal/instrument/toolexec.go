@@ -26,7 +26,7 @@ func Tool(tool string, args []string) error {
 		return identify(tool)
 	}
 	isMarker := func(arg string) bool { return strings.HasPrefix(arg, marker) }
-	marked := slices.ContainsFunc(args, isMarker)
+	marked := slices.ContainsFunc(args, isMarker) && !slices.Contains(args, "-std")
 	c := newCompilation(tool, slices.DeleteFunc(args, isMarker))
 	switch {
 	case stdlib.Patches(c.flag("-p")):

@@ -33,6 +33,10 @@ func newFacts(pkg *types.Package, info *types.Info, syntax *ast.File) facts {
 			if n.Op == token.AND {
 				f.exposed[f.root(n.X)] = true
 			}
+		case *ast.SelectorExpr:
+			if f.takesAddress(n) {
+				f.exposed[f.root(n.X)] = true
+			}
 		case *ast.Ident:
 			if v, ok := info.Uses[n].(*types.Var); ok && slices.ContainsFunc(stack, func(outer ast.Node) bool {
 				_, isClosure := outer.(*ast.FuncLit)
@@ -47,6 +51,16 @@ func newFacts(pkg *types.Package, info *types.Info, syntax *ast.File) facts {
 		f.exposed[v] = f.exposed[v] || assigned[v]
 	}
 	return f
+}
+
+// takesAddress reports whether x.m stands for (&x).m.
+func (f facts) takesAddress(e *ast.SelectorExpr) bool {
+	s := f.info.Selections[e]
+	if s == nil || s.Kind() != types.MethodVal || is[*types.Pointer](f, e.X) {
+		return false
+	}
+	_, wantsPointer := s.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
+	return wantsPointer
 }
 
 // root returns the variable of which e is a part, or nil if e is behind a pointer.

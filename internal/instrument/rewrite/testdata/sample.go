@@ -110,3 +110,9 @@ func generic[S ~[]E, E ~int](s S, f func(E) E) {
 
 //go:nosplit
 func (t *T) untouched() { t.n++ }
+
+func addressed() int {
+	var t T
+	go t.calls()
+	return t.n
+}
