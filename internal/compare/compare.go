@@ -1,9 +1,13 @@
 // Package compare decides whether a system's result agrees with its model's.
+//
+// Plain values take a fast path. All others go to go-cmp, which is overruled only where it would be
+// wrong or cannot go: see [comparison.decide].
 package compare
 
 import (
-	"bytes"
 	"reflect"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/hegel/hegel/internal/deep"
 )
@@ -18,24 +22,23 @@ type Handles interface {
 }
 
 // Equal compares got, the system's value, deeply with want, the model's.
-// Equal methods count, NaN equals NaN, nil differs from empty, errors match by
-// errors.Is or by message, and funcs and channels by being nil or not. Handles,
-// which may be nil, alone judges the values of its types.
+// Equal methods count, NaN equals NaN, nil differs from empty, errors match by errors.Is or by
+// message, iterators by their items, and other funcs and channels by being nil or not. Handles,
+// which may be nil, alone judges the values of its types. The iterators in got must be frozen.
 func Equal(got, want reflect.Value, handles Handles) bool {
 	c := comparison{handles: handles}
-	return c.whole(got, want)
+	return c.equal(got, want)
 }
 
 const (
-	// Small values are compared without the cost of noting where we have been.
-	untrackedReferences = 100
-	// Deeper parts wait for the stack to unwind.
-	maxDepth = 1000
+	untrackedReferences = 100  // small values are spared the cost of noting where we have been
+	maxDepth            = 1000 // deeper parts wait for cmp's stack to unwind
 )
 
 type pair struct{ got, want reflect.Value }
 
-// A visit is a pair of references that is taken to be equal when met again.
+// A visit is a pair of references that is taken to be equal when met again. cmp would compare
+// shared parts once for each path to them.
 type visit struct {
 	got, want uintptr
 	len       int
@@ -45,131 +48,165 @@ type visit struct {
 type comparison struct {
 	handles    Handles
 	blind      bool // all handles match, and none is recorded
+	pending    []pair
 	references int
 	visited    map[visit]bool
 	trail      []visit // visited, in order
-	depth      int
-	postponed  []pair
 }
 
-// whole compares two values to the end.
-func (c *comparison) whole(got, want reflect.Value) bool {
-	others := len(c.postponed)
-	equal := c.equal(got, want)
-	for equal && len(c.postponed) > others {
-		last := len(c.postponed) - 1
-		p := c.postponed[last]
-		c.postponed = c.postponed[:last]
-		equal = c.contents(p.got, p.want)
-	}
-	if !equal && c.postponed != nil {
-		c.postponed = c.postponed[:others]
-	}
-	return equal
-}
-
+// equal compares two values, and then the parts that were left pending on the way.
 func (c *comparison) equal(got, want reflect.Value) bool {
+	others := len(c.pending)
+	for {
+		got, want = deep.Exposed(got), deep.Exposed(want)
+		equal, decided := c.decide(got, want)
+		if !decided {
+			equal = c.byCmp(got, want)
+		}
+		last := len(c.pending) - 1
+		if !equal || last < others {
+			c.pending = c.pending[:others]
+			return equal
+		}
+		got, want, c.pending = c.pending[last].got, c.pending[last].want, c.pending[:last]
+	}
+}
+
+var exportAll = cmp.Exporter(func(reflect.Type) bool { return true })
+
+// byCmp has cmp ignore what decide has settled. A cmp.Comparer would not do: it must be pure and
+// symmetric, and pairing handles is neither.
+func (c *comparison) byCmp(got, want reflect.Value) bool {
+	equal := true
+	settled := func(path cmp.Path) (decided bool) {
+		got, want := path.Last().Values()
+		switch {
+		case len(path) == 1 || !got.IsValid() || !want.IsValid():
+			return false
+		case !equal:
+			return true
+		case len(path) > maxDepth:
+			return c.later(got, want)
+		}
+		same, decided := c.decide(got, want)
+		equal = same || !decided
+		return decided
+	}
+	return cmp.Equal(got.Interface(), want.Interface(), exportAll, cmp.FilterPath(settled, cmp.Ignore())) && equal
+}
+
+// later leaves a pair pending, and so has no objection to it for now.
+func (c *comparison) later(got, want reflect.Value) bool {
+	c.pending = append(c.pending, pair{got, want})
+	return true
+}
+
+// decide settles the values that are not for cmp.
+func (c *comparison) decide(got, want reflect.Value) (equal, decided bool) {
 	if !got.IsValid() || !want.IsValid() {
-		return absent(got) && absent(want)
+		return absent(got) && absent(want), true
 	}
-	t := got.Type()
+	t, kind := got.Type(), got.Kind()
 	if c.handles != nil && c.handles.Is(t) {
-		if want.Kind() == reflect.Interface && t.Kind() != reflect.Interface && !want.IsNil() {
-			want = want.Elem()
+		if kind != reflect.Interface && !absent(want) {
+			want = held(want)
 		}
-		return c.blind || c.handles.Match(deep.Exposed(got), deep.Exposed(want))
+		return c.blind || c.handles.Match(got, want), true
 	}
-	if got.Kind() == reflect.Interface || want.Kind() == reflect.Interface {
-		if !held(got).IsValid() || !held(want).IsValid() {
-			return absent(got) && absent(want)
-		}
-		return c.equal(held(got), held(want))
+	if a, b := held(got), held(want); !a.IsValid() || !b.IsValid() {
+		return absent(got) && absent(want), true
+	} else if kind == reflect.Interface || want.Kind() == reflect.Interface {
+		return c.later(a, b), true // errors and handles may differ in type
 	}
-	if equal, decided := byMethods(got, want); decided {
-		return equal
+	facts := factsOf(t)
+	if equal, decided := facts.byMethods(got, want); decided {
+		return equal, true
 	}
-	if t != want.Type() && !c.correspond(t, want.Type()) {
-		return false
+	oneType, holdsHandle := t == want.Type(), facts.holds(c.handles)
+	switch {
+	case !oneType && (kind != want.Kind() || !holdsHandle && !t.AssignableTo(want.Type())):
+		return false, true
+	case oneType && facts.plain && !holdsHandle:
+		return plainlyEqual(got, want), true
 	}
+	return c.byKind(got, want, oneType)
+}
+
+func plainlyEqual(got, want reflect.Value) bool {
+	if k := got.Kind(); k <= reflect.Uintptr || k == reflect.String {
+		return got.Equal(want)
+	}
+	return reflect.DeepEqual(got.Interface(), want.Interface())
+}
+
+// byKind goes on from decide. Unless the values are of one type, cmp cannot take them.
+func (c *comparison) byKind(got, want reflect.Value, oneType bool) (equal, decided bool) {
 	switch got.Kind() {
-	case reflect.Bool:
-		return got.Bool() == want.Bool()
-	case reflect.String:
-		return got.String() == want.String()
-	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
-		return got.Int() == want.Int()
 	case reflect.Float32, reflect.Float64:
-		return sameFloat(got.Float(), want.Float())
+		return sameFloat(got.Float(), want.Float()), true
 	case reflect.Complex64, reflect.Complex128:
 		a, b := got.Complex(), want.Complex()
-		return sameFloat(real(a), real(b)) && sameFloat(imag(a), imag(b))
+		return sameFloat(real(a), real(b)) && sameFloat(imag(a), imag(b)), true
 	case reflect.Func, reflect.Chan:
-		return got.IsNil() == want.IsNil()
-	case reflect.UnsafePointer:
-		return got.Pointer() == want.Pointer()
-	case reflect.Struct:
-		for i := range got.NumField() {
-			if !c.equal(got.Field(i), want.Field(i)) {
-				return false
-			}
+		if got.IsNil() || want.IsNil() || !isIterator(got.Type()) {
+			return got.IsNil() == want.IsNil(), true
 		}
-		return true
-	case reflect.Array:
-		return c.contents(got, want)
+		return c.sameItems(got, want), true
 	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return c.referents(got, want)
+		if got.IsNil() || want.IsNil() {
+			return got.IsNil() == want.IsNil(), true
+		}
+		if c.revisits(got, want) {
+			return true, true
+		}
 	}
-	return got.Uint() == want.Uint()
+	switch kind := got.Kind(); {
+	case kind == reflect.Slice || kind == reflect.Array:
+		// cmp aligns elements by trial, which would pair the wrong handles, and doubles its work at each level.
+		for i := min(got.Len(), want.Len()) - 1; i >= 0; i-- {
+			c.later(got.Index(i), want.Index(i))
+		}
+		return got.Len() == want.Len(), true
+	case kind == reflect.Map && (!oneType || !c.canLookUp(got.Type().Key())):
+		return got.Len() == want.Len() && c.pairEntries(got, want), true
+	case oneType:
+		return false, false
+	case kind == reflect.Pointer:
+		return c.later(got.Elem(), want.Elem()), true
+	}
+	for i := range min(got.NumField(), want.NumField()) {
+		c.later(got.Field(i), want.Field(i))
+	}
+	return got.NumField() == want.NumField(), true
 }
 
-// referents compares what two pointers, slices or maps refer to.
-func (c *comparison) referents(got, want reflect.Value) bool {
-	if got.IsNil() || want.IsNil() {
-		return got.IsNil() == want.IsNil()
+// revisits reports whether two references have been met together before, and notes that they have.
+func (c *comparison) revisits(got, want reflect.Value) bool {
+	if c.references++; c.references <= untrackedReferences {
+		return false
 	}
-	var length int
-	if got.Kind() != reflect.Pointer {
-		if length = got.Len(); length != want.Len() {
+	v := visit{got: got.Pointer(), want: want.Pointer(), typ: got.Type()}
+	if got.Kind() == reflect.Slice {
+		if v.len = got.Len(); v.len != want.Len() {
 			return false
 		}
 	}
-	if c.references++; c.references > untrackedReferences {
-		v := visit{got.Pointer(), want.Pointer(), length, got.Type()}
-		if c.visited[v] {
-			return true
-		}
-		if c.visited == nil {
-			c.visited = map[visit]bool{}
-		}
-		c.visited[v] = true
-		c.trail = append(c.trail, v)
-	}
-	if c.depth >= maxDepth {
-		c.postponed = append(c.postponed, pair{got, want})
+	if c.visited[v] {
 		return true
 	}
-	c.depth++
-	equal := c.contents(got, want)
-	c.depth--
-	return equal
+	if c.visited == nil {
+		c.visited = map[visit]bool{}
+	}
+	c.visited[v], c.trail = true, append(c.trail, v)
+	return false
 }
 
-func (c *comparison) contents(got, want reflect.Value) bool {
-	switch got.Kind() {
-	case reflect.Pointer:
-		return c.equal(got.Elem(), want.Elem())
-	case reflect.Map:
-		return c.entries(got, want)
+// forget withdraws the visits made since the trail had length mark.
+func (c *comparison) forget(mark int) {
+	for _, v := range c.trail[mark:] {
+		delete(c.visited, v)
 	}
-	if t := reflect.TypeFor[[]byte](); got.Type() == t && want.Type() == t {
-		return bytes.Equal(got.Bytes(), want.Bytes())
-	}
-	for i := range got.Len() {
-		if !c.equal(got.Index(i), want.Index(i)) {
-			return false
-		}
-	}
-	return true
+	c.trail = c.trail[:mark]
 }
 
 func sameFloat(a, b float64) bool { return a == b || a != a && b != b }

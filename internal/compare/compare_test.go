@@ -42,6 +42,33 @@ func chain(length, last int) *link {
 	return head
 }
 
+type event struct {
+	at   time.Time
+	next *event
+}
+
+func timeline(length int, last time.Time) *event {
+	head := &event{at: last}
+	for range length {
+		head = &event{next: head}
+	}
+	return head
+}
+
+type tree struct {
+	weight   float64
+	children []tree
+}
+
+// tower has 2^height paths to its one leaf.
+func tower(height int, leaf float64) tree {
+	top := tree{weight: leaf}
+	for range height {
+		top = tree{children: []tree{top, top}}
+	}
+	return top
+}
+
 func ring(n int) *link {
 	l := &link{n: n}
 	l.next = &link{next: l}
@@ -87,6 +114,11 @@ func TestEqual(t *testing.T) {
 		{"cycles", ring(1), ring(1), true},
 		{"other cycles", ring(1), ring(2), false},
 		{"long chains", chain(50_000, 1), chain(50_000, 1), true},
+		{"long chains for cmp", timeline(50_000, now), timeline(50_000, now.UTC()), true},
+		{"other long chains for cmp", timeline(50_000, now), timeline(50_000, now.Add(1)), false},
+		{"shared subtrees", tower(200, nan), tower(200, nan), true},
+		{"other shared subtrees", tower(200, 1), tower(200, 2), false},
+		{"missing key", map[int]any{1: nil}, map[int]any{2: nil}, false},
 		{"other long chains", chain(50_000, 1), chain(50_000, 2), false},
 	} {
 		if equal(c.got, c.want, nil) != c.equal || equal(c.want, c.got, nil) != c.equal {

@@ -3,44 +3,12 @@ package compare
 import (
 	"reflect"
 	"slices"
-
-	"github.com/hegel/hegel/internal/deep"
 )
 
-// entries compares two maps of one length.
-func (c *comparison) entries(got, want reflect.Value) bool {
-	got, want = deep.Exposed(got), deep.Exposed(want)
-	keyType := got.Type().Key()
-	if keyType != want.Type().Key() || !c.plainKey(keyType) {
-		return c.pairEntries(got, want)
-	}
-	key := reflect.New(keyType).Elem()
-	for it := got.MapRange(); it.Next(); {
-		key.SetIterKey(it)
-		if other := want.MapIndex(key); !other.IsValid() || !c.equal(it.Value(), other) {
-			return false
-		}
-	}
-	return true
-}
-
-// plainKey reports whether == on t agrees with Equal.
-func (c *comparison) plainKey(t reflect.Type) bool {
-	if c.handles != nil && c.handles.Is(t) || methodsOf(t) != nil {
-		return false
-	}
-	switch t.Kind() {
-	case reflect.Array:
-		return c.plainKey(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if !c.plainKey(t.Field(i).Type) {
-				return false
-			}
-		}
-		return true
-	}
-	return t.Kind() <= reflect.Uintptr || t.Kind() == reflect.String
+// canLookUp reports whether == on keys of type t agrees with Equal.
+func (c *comparison) canLookUp(t reflect.Type) bool {
+	f := factsOf(t)
+	return f.plain && !holdsPointer(t) && !f.holds(c.handles)
 }
 
 type entry struct{ key, value reflect.Value }
@@ -49,7 +17,7 @@ type entry struct{ key, value reflect.Value }
 // miss: pointers, NaNs, handles. Identical keys are tried first, which spares
 // most searches and is the best guess for new handles.
 func (c *comparison) pairEntries(got, want reflect.Value) bool {
-	wary := !c.blind && c.holdsHandle(got.Type(), nil)
+	wary := !c.blind && factsOf(got.Type()).holds(c.handles)
 	sameKeyType := got.Type().Key() == want.Type().Key()
 	paired := map[any]bool{}
 	var unpaired, candidates []entry
@@ -94,17 +62,9 @@ func (c *comparison) partners(got, want entry, wary bool) bool {
 			return false
 		}
 	}
-	if c.whole(got.key, want.key) && c.whole(got.value, want.value) {
+	if c.equal(got.key, want.key) && c.equal(got.value, want.value) {
 		return true
 	}
 	c.forget(mark)
 	return false
-}
-
-// forget withdraws the visits made since the trail had length mark.
-func (c *comparison) forget(mark int) {
-	for _, v := range c.trail[mark:] {
-		delete(c.visited, v)
-	}
-	c.trail = c.trail[:mark]
 }
