@@ -27,6 +27,7 @@ type shrinker struct {
 	best     *tree
 	current  *tree // what passes edit: the best, except while exploring
 
+	seed     uint64          // for exploring
 	tried    map[uint64]bool // fingerprints
 	workLeft int64
 	stopped  bool
@@ -36,7 +37,7 @@ func newShrinker(failing engine.Tape, test Test, opts Options) *shrinker {
 	t := newTree(failing)
 	return &shrinker{
 		Options: opts, test: test, original: t, best: t, current: t,
-		tried:    map[uint64]bool{},
+		seed: fingerprint(failing), tried: map[uint64]bool{},
 		workLeft: baseWork + workPerChoice*int64(len(failing)),
 	}
 }

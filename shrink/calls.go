@@ -1,10 +1,6 @@
 package shrink
 
-import (
-	"slices"
-
-	"github.com/hegel/hegel/engine"
-)
+import "slices"
 
 // Passes that cut calls, or make them simpler, and change nothing else.
 
@@ -57,38 +53,6 @@ func (s *shrinker) cutRelated() {
 	})
 }
 
-func isPick(c engine.Choice) bool { return c.Kind == engine.Pick }
-
-func cutProducer(t *tree, k int, propose proposer) {
-	producer := t.calls[k]
-	serial := t.tape[producer].Label
-	gone, family := map[uint32]bool{serial: true}, []int{producer}
-	var uses []int
-	for _, call := range t.calls[k+1:] {
-		for i := call; i < t.end[call]; i++ {
-			if c := t.tape[i]; isPick(c) && gone[c.Producer()] {
-				gone[t.tape[call].Label], family = true, append(family, call)
-				if c.Producer() == serial {
-					uses = append(uses, i)
-				}
-			}
-		}
-	}
-	propose(t.cutAll(family)...)
-
-	// Or keep its users, and give them the values that it used itself, or another on offer.
-	redirect := func(id func(engine.Choice) int64) { propose(append(t.setAll(uses, id), t.cut(producer))...) }
-	for _, c := range t.span(producer) {
-		if isPick(c) {
-			redirect(constant(c.Value))
-		}
-	}
-	redirect(func(c engine.Choice) int64 { return c.Hi })
-	if k > 0 {
-		redirect(constant(engine.PoolID(t.tape[t.calls[k-1]].Label, 0)))
-	}
-}
-
 // reach is how many later calls each call is paired with, so that the pairs stay few.
 func (t *tree) reach() int { return max(2, 72/max(1, len(t.calls))) }
 
@@ -104,15 +68,6 @@ func (s *shrinker) cutPairs() {
 		}
 		for n := 3; n <= 4 && k+n <= len(calls) && !s.Flaky; n++ {
 			propose(t.cutAll(calls[k : k+n])...)
-		}
-	})
-}
-
-// lowerPicks prefers old pooled values, which frees the producers of newer ones.
-func (s *shrinker) lowerPicks() {
-	s.sweep(everyChoice, func(t *tree, i int, propose proposer) {
-		if c := t.tape[i]; isPick(c) && c.Value != c.Lo {
-			propose(t.set(i, c.Lo))
 		}
 	})
 }

@@ -68,7 +68,7 @@ func (s *shrinker) restart(spell, trials int) (found bool) {
 
 // randomly seeds each trial apart, so that none depends on how many were made ahead of their turn.
 func (s *shrinker) randomly(spell int, edit func(*mutator) []patch) move {
-	seed := mix(fingerprint(s.best.tape), uint64(spell))
+	seed := mix(mix(s.seed, uint64(len(s.best.calls))), uint64(spell))
 	return func(t *tree, trial int, propose proposer) {
 		propose(edit(&mutator{
 			tree: t, Rand: rand.New(rand.NewPCG(seed, mix(seed, uint64(trial)))),

@@ -29,6 +29,20 @@ func (s *shrinker) mergeCalls() {
 	})
 }
 
+// netCalls cuts a call and takes its amount from a neighbour that does the opposite, as a
+// withdrawal from a deposit.
+func (s *shrinker) netCalls() {
+	s.sweep(everyCall, func(t *tree, k int, propose proposer) {
+		call := t.calls[k]
+		for _, other := range t.calls[max(0, k-1):min(k+2, len(t.calls))] {
+			i, j := t.end[call]-1, t.end[other]-1
+			if t.value(other) != t.value(call) && t.isNumber(i) && t.alike(i, j) && t.value(i) > 0 && t.value(j) > t.value(i) {
+				propose(t.cut(call), t.set(j, t.value(j)-t.value(i)))
+			}
+		}
+	})
+}
+
 // setupNumbers returns the first few numbers of the configuration.
 func (t *tree) setupNumbers() []int { return t.firstNumbers(0, 8) }
 

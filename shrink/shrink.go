@@ -4,8 +4,9 @@
 // concurrent calls and workers; then fewer choices; then a simpler choice where they first differ.
 //
 // A pass proposes edits of the current tape, and the first that is simpler and still fails takes
-// its place. This file orders the passes, attempt.go runs their proposals, and most other files
-// hold one family of passes.
+// its place. This file orders the passes. Beneath them, tree.go and patch.go describe edits,
+// sweep.go walks over the places to make them, and attempt.go tests them. When no pass helps,
+// explore.go searches at random. Most other files hold one family of passes.
 package shrink
 
 import (
@@ -63,8 +64,8 @@ func (s *shrinker) descend() {
 			s.simplifyColumns, s.renumber, s.simplifyChunks, s.lowerClasses, s.lowerFloats, s.lowerPicks,
 		)
 		progress = s.shorten(
-			s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.cutWithSetup,
-			s.cutPairs, s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls, s.gatherCalls,
+			s.cutEachCall, s.cutCalls, s.cutRelated, s.mergeCalls, s.netCalls, s.cutWithSetup, s.cutPairs,
+			s.cutWithGrowth, s.cutWithShift, s.cutWithSubstitution, s.fuseCalls, s.fuseWithProducer, s.gatherCalls,
 		) || s.run(
 			s.lowerRules, s.hoistFar, s.lowerVariants, s.mergeElements, s.emptyLists, s.sortSiblings,
 			s.lowerSingles, s.lowerPairs, s.transfer, s.leap, s.stride, s.sortCalls,

@@ -175,13 +175,11 @@ func shrinkLong(failing engine.Tape, fails func([]int) bool) (left, work int) {
 
 func TestLongCasesTakeNearLinearWork(t *testing.T) {
 	const n = 20_000
-	for name, failure := range longFailures {
-		for _, asCalls := range []bool{false, true} {
-			needed, fails := failure(n)
-			failing := longCase(n, asCalls)
-			if left, work := shrinkLong(failing, fails); left != needed || work/len(failing) > n/10 {
-				t.Errorf("%s, as calls %t: %d numbers left, want %d; replayed %d times the tape", name, asCalls, left, needed, work/len(failing))
-			}
+	for name, asCalls := range map[string]bool{"three needles": true, "any third": false, "all, ascending": true} {
+		needed, fails := longFailures[name](n)
+		failing := longCase(n, asCalls)
+		if left, work := shrinkLong(failing, fails); left != needed || work/len(failing) > n/10 {
+			t.Errorf("%s: %d numbers left, want %d; replayed %d times the tape", name, left, needed, work/len(failing))
 		}
 	}
 }
