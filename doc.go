@@ -45,5 +45,6 @@
 // # Flags
 //
 // In a test, the flags -hegel.cases, -hegel.steps, -hegel.budget, -hegel.seed, -hegel.replay,
-// -hegel.panic and -hegel.v beat the variables HEGEL_CASES and so on, which beat options.
+// -hegel.panic, -hegel.code, -hegel.keepgoing and -hegel.v beat the variables HEGEL_CASES and so on,
+// which beat options.
 package hegel

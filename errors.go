@@ -14,10 +14,19 @@ type Failure struct {
 	Steps []Step
 
 	report string
+	next   error
 }
 
-// Error returns the report.
-func (f *Failure) Error() string { return f.report }
+// Error returns the report, followed by those of any later failures.
+func (f *Failure) Error() string {
+	if f.next != nil {
+		return f.report + "\n\n" + f.next.Error()
+	}
+	return f.report
+}
+
+// Unwrap returns the next failure that [KeepGoing] found, or nil.
+func (f *Failure) Unwrap() error { return f.next }
 
 // A Step is one call of a rule in a [Failure]:
 //

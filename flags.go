@@ -28,16 +28,17 @@ var knobs = []*knob{
 		s.replay = text
 		return nil
 	}},
-	{name: "panic", usage: "in a replay, leave panics unrecovered and set no timeout, for a debugger", isBool: true,
-		parse: func(s *settings, text string) (err error) {
-			s.crash, err = strconv.ParseBool(text)
-			return err
-		}},
-	{name: "v", usage: "log the rules, settings and statistics of each run", isBool: true,
-		parse: func(s *settings, text string) (err error) {
-			s.verbose, err = strconv.ParseBool(text)
-			return err
-		}},
+	switchOf("panic", "in a replay, leave panics unrecovered and set no timeout, for a debugger", func(s *settings) *bool { return &s.crash }),
+	switchOf("code", "print each failure as a Go test", func(s *settings) *bool { return &s.printCode }),
+	switchOf("keepgoing", "go on after a failure, and report each distinct one", func(s *settings) *bool { return &s.keepGoing }),
+	switchOf("v", "log the rules, settings and statistics of each run", func(s *settings) *bool { return &s.verbose }),
+}
+
+func switchOf(name, usage string, field func(*settings) *bool) *knob {
+	return &knob{name: name, usage: usage, isBool: true, parse: func(s *settings, text string) (err error) {
+		*field(s), err = strconv.ParseBool(text)
+		return err
+	}}
 }
 
 func parseSeed(text string) (uint64, error) { return strconv.ParseUint(text, 10, 64) }
@@ -93,7 +94,9 @@ func (s *settings) readTest(t testing.TB) {
 			s.problems[i] = source + "=" + text + ": " + s.problems[i]
 		}
 	}
-	s.short = testing.Testing() && flag.Parsed() && testing.Short()
+	if testing.Testing() && flag.Parsed() {
+		s.short, s.chatty = testing.Short(), testing.Verbose()
+	}
 	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		s.deadline, _ = t.Deadline()
 	}

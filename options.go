@@ -73,6 +73,12 @@ func Use[V any](g gen.Generator[V]) Option {
 	})
 }
 
+// KeepGoing makes the search use all its [Budget], and report each distinct failure, up to 20.
+// Failures are distinct if they arise at different places in the code.
+func KeepGoing() Option {
+	return option(func(s *settings) { s.keepGoing = true })
+}
+
 // Parallel runs n cases, or attempts at shrinking, at a time, for systems that are slow.
 // Each has its own machine, so they must share nothing that changes.
 // A seed finds the same failure whatever n is.

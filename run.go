@@ -3,7 +3,6 @@ package hegel
 import (
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -18,7 +17,10 @@ type run struct {
 	*settings
 	subject *instance.Subject
 	search  *search.Search
-	summary search.Summary // of the invented cases alone
+	summary search.Summary // of the search, before any shrinking
+
+	verdicts []*search.Verdict
+	keep     func(*search.Verdict) // if set, it is given each new failure at once
 }
 
 func newRun(subject *instance.Subject, s *settings) *run {
@@ -32,29 +34,66 @@ func check(read reader, s *settings) error {
 	}
 	r := newRun(subject, s)
 	defer r.search.Close()
-	v, err := r.explore()
-	if v == nil {
-		return err
+	err = r.explore()
+	for _, v := range slices.Backward(r.verdicts) {
+		site := callSite()
+		v.Trace.Location = fmt.Sprintf("%s:%d", filepath.Base(site.File), site.Line)
+		err = &Failure{Steps: v.Steps, report: v.Trace.Text(), next: err}
 	}
-	if _, file, line, ok := runtime.Caller(2); ok {
-		v.Trace.Location = fmt.Sprintf("%s:%d", filepath.Base(file), line)
-	}
-	return &Failure{Steps: v.Steps, report: v.Trace.Text()}
+	return err
 }
 
-// explore searches for a failure. It returns that, or a usage error, or neither.
-func (r *run) explore() (*search.Verdict, error) {
-	found, number := r.search.Explore()
-	r.summary = r.search.Summary
-	r.summary.Tallies, r.summary.Times = slices.Clone(r.summary.Tallies), slices.Clone(r.summary.Times)
-	if found != nil {
-		return r.conclude(r.search.Refine(found), fmt.Sprintf("case %d", number))
+// explore searches until it has all the failures that are wanted. It returns only usage errors.
+func (r *run) explore() error {
+	for !r.satisfied() {
+		found, number := r.search.Explore()
+		r.summary = r.search.Summary
+		r.summary.Tallies, r.summary.Times = slices.Clone(r.summary.Tallies), slices.Clone(r.summary.Times)
+		if found == nil {
+			break
+		}
+		if err := r.record(r.search.Refine(found), fmt.Sprintf("case %d", number)); err != nil {
+			return err
+		}
 	}
-	if idle := r.idleRules(); len(idle) == len(r.subject.Rules) {
-		return nil, r.misuse(fmt.Sprintf("no rule ever completed in %s: every call of %s was rejected, by a precondition, an assumption, a filter or an empty pool; "+
+	if idle := r.idleRules(); len(idle) == len(r.subject.Rules) && len(r.verdicts) == 0 {
+		return r.misuse(fmt.Sprintf("no rule ever completed in %s: every call of %s was rejected, by a precondition, an assumption, a filter or an empty pool; "+
 			"at least one rule must be able to run on a fresh machine", count(r.summary.Cases, "case"), strings.Join(idle, ", ")))
 	}
-	return nil, nil
+	return nil
+}
+
+// maxFailures is the most that one run reports.
+const maxFailures = 20
+
+func (r *run) satisfied() bool {
+	return len(r.verdicts) >= maxFailures || len(r.verdicts) > 0 && !r.keepGoing
+}
+
+// record adds a failure that has just been found, unless it has shrunk to one that is known.
+func (r *run) record(refined search.Verdict, origin string) error {
+	v, err := r.conclude(refined, origin)
+	if err != nil || !r.isNews(v) {
+		return err
+	}
+	if r.keep != nil {
+		r.keep(v)
+	}
+	r.add(v)
+	return nil
+}
+
+func (r *run) isNews(v *search.Verdict) bool {
+	return !slices.ContainsFunc(r.verdicts, func(known *search.Verdict) bool { return known.Kind == v.Kind })
+}
+
+func (r *run) add(v *search.Verdict) {
+	r.verdicts = append(r.verdicts, v)
+	r.search.PassOver(v.Finding)
+}
+
+func footer(v *search.Verdict, name, value string) {
+	v.Trace.Footer = append(v.Trace.Footer, report.Field{Name: name, Value: value})
 }
 
 func (r *run) idleRules() (names []string) {
@@ -86,10 +125,10 @@ func (r *run) conclude(v search.Verdict, origin string) (*search.Verdict, error)
 		trace.Context += ", shrinking stopped early"
 	}
 	if evidence := evidenceOf(&v); evidence != "" {
-		trace.Footer = append(trace.Footer, report.Field{Name: "evidence", Value: evidence})
+		footer(&v, "evidence", evidence)
 	}
 	if v.Standing == search.Unconfirmed {
-		trace.Footer = append(trace.Footer, report.Field{Name: "seed", Value: fmt.Sprint(r.seed)})
+		footer(&v, "seed", fmt.Sprint(r.seed))
 	}
 	return &v, nil
 }

@@ -22,9 +22,12 @@ type settings struct {
 	concurrent             bool
 	minWorkers, maxWorkers int
 
-	short, verbose, crash bool
-	replay                string
-	deadline              time.Time
+	keepGoing bool
+
+	short, chatty             bool // go test's -short and -v
+	verbose, crash, printCode bool
+	replay                    string
+	deadline                  time.Time
 }
 
 func newSettings[O ConcurrentOption](opts []O, concurrent bool) *settings {

@@ -8,7 +8,9 @@ require (
 	github.com/alphadose/haxmap v1.4.1 // indirect
 	github.com/anishathalye/porcupine v1.3.1 // indirect
 	github.com/cornelk/hashmap v1.0.8 // indirect
+	github.com/edsrzf/mmap-go v1.2.0 // indirect
 	github.com/fatih/structtag v1.2.0 // indirect
+	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/hashicorp/golang-lru/v2 v2.0.6 // indirect
 	github.com/kr/pretty v0.3.1 // indirect
@@ -22,7 +24,7 @@ require (
 	go.etcd.io/bbolt v1.5.0 // indirect
 	golang.org/x/exp v0.0.0-20221031165847-c99f073a8326 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/sys v0.45.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.8.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

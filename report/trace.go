@@ -29,6 +29,7 @@ type Call struct {
 	Args, Results []string
 	Binds         []string // parallel to Results: the name of each that was pooled, or ""
 	Status        string   // "", "rejected", "panicked", "stuck"...
+	Faulty        bool     // the failure is laid at this call's door
 	Notes         []string // lines under the call
 	Start, End    int64    // nanoseconds, when Concurrent; End is unread if "stuck" or below Start
 }

@@ -21,10 +21,11 @@ type Finding struct {
 	// Identity is the same for failures that count as one: it says how and where, never with what message.
 	Identity string
 	// Kind also tells apart the rules that disagree with a specification. Shrinking may change it.
-	Kind  string
-	Tape  engine.Tape
-	Trace report.Trace
-	Steps []Step
+	Kind   string
+	Tape   engine.Tape
+	Trace  report.Trace
+	Steps  []Step
+	Values Values
 }
 
 // A Step is one call of a rule in a failing trace.
@@ -66,28 +67,36 @@ func (in *Instance) describe() {
 
 func name(n int32) string { return "v" + strconv.Itoa(int(n)) }
 
-// printer names handles. It is used only between calls, when the pools are still.
-func (in *Instance) printer() report.Printer {
-	if in.Home == nil {
-		return report.Printer{}
-	}
-	return report.Printer{Name: func(v reflect.Value) (string, bool) {
+// printer names handles, noting them in named, and shows the items of iterators that were judged.
+// It is used only between calls, when the pools are still.
+func (in *Instance) printer(named *Values) (p report.Printer) {
+	p.Name = func(v reflect.Value) (string, bool) {
+		if in.judged && v.Kind() == reflect.Func && !v.IsNil() {
+			if items := compare.Items(v); items.Kind() == reflect.Slice {
+				return p.Value(items), true
+			}
+		}
 		if in.PoolOf(v.Type()) < 0 || !v.CanInterface() {
 			return "", false
 		}
-		if h := in.Home.Handle(v.Interface()); h != nil {
-			return name(h.Name), true
+		h := in.Home.Handle(v.Interface())
+		if h == nil {
+			return "", false
 		}
-		return "", false
-	}}
+		named.addHandle(v, name(h.Name))
+		return name(h.Name), true
+	}
+	return p
 }
 
 // detail adds the calls and values to an outline.
 func (in *Instance) detail(f *Finding) {
-	p := in.printer()
+	p := in.printer(&f.Values)
 	f.Trace.Machine, f.Trace.SetupNotes = in.describeSettings(p)
 	position := in.describeCalls(f, p)
+	f.Values.Calls = make([]Extras, len(f.Steps))
 	in.describeNotes(f, p, position)
+	f.Values.complete(in, f)
 	if in.oracle != nil && in.ready {
 		in.oracle.Explain(f.Failure, p, &f.Trace, position)
 	}
@@ -140,7 +149,7 @@ func (in *Instance) describeCalls(f *Finding, p report.Printer) map[uint32]int {
 
 func (in *Instance) describeCall(f *Finding, p report.Printer, c *engine.Invocation) (report.Call, Step) {
 	plan := &in.Plans[c.Rule]
-	line := report.Call{Rule: plan.Name, Worker: int(c.Worker), Start: c.Start, End: c.End}
+	line := report.Call{Rule: plan.Name, Worker: int(c.Worker), Start: c.Start, End: c.End, Faulty: c.Serial == f.Serial}
 	step := Step{Rule: plan.Name, Worker: int(c.Worker), Rejected: c.Status == engine.Rejected}
 	before, after := c.Frame, c.Frame
 	if in.snapshots {
@@ -171,19 +180,9 @@ func (in *Instance) describeValues(p report.Printer, slots []call.Slot, frame ra
 	for _, slot := range slots {
 		v := slot.Value(frame)
 		values = append(values, v.Interface())
-		texts = append(texts, in.Print(p, v))
+		texts = append(texts, p.Value(v))
 	}
 	return texts, values
-}
-
-// Print writes an argument or result, with the items in place of an iterator that has been judged.
-func (in *Instance) Print(p report.Printer, v reflect.Value) string {
-	if in.judged && v.Kind() == reflect.Func {
-		if items, err := compare.Snapshot(in.Snapshots, v); err == nil {
-			v = items
-		}
-	}
-	return p.Value(v)
 }
 
 // binds names the results that c was the first to pool.
@@ -209,6 +208,7 @@ func (in *Instance) describeNotes(f *Finding, p report.Printer, position map[uin
 			i, ofCall := position[n.Serial]
 			switch {
 			case ofCall:
+				f.Values.Calls[i].note(&n)
 				if w == 0 {
 					trailing = nil
 				}
@@ -217,6 +217,7 @@ func (in *Instance) describeNotes(f *Finding, p report.Printer, position map[uin
 				}
 			case text == "":
 			case n.Serial == 0 && n.Stage == journal.Setup:
+				f.Values.Setup.note(&n)
 				f.Trace.SetupNotes = append(f.Trace.SetupNotes, text)
 			case n.Serial == 0 || n.Serial == f.Serial:
 				trailing = append(trailing, text)

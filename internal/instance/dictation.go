@@ -15,6 +15,8 @@ type Dictation interface {
 	Field(in *Instance, name string, dst reflect.Value) bool
 	Args(in *Instance, serial uint32, m *registry.Method, frame raw.Addr) bool
 	Draw(in *Instance, serial uint32, dst reflect.Value) bool
+	// Begins says that a call's preconditions hold.
+	Begins(serial uint32)
 }
 
 func (in *Instance) planDictated(p *Plan, c *engine.Invocation) bool {
@@ -28,5 +30,6 @@ func (in *Instance) planDictated(p *Plan, c *engine.Invocation) bool {
 		return false
 	}
 	in.arenas[c.Rule].Keep()
+	in.Dictation.Begins(c.Serial)
 	return true
 }

@@ -39,7 +39,7 @@ func (in *Instance) TakeTally() (total tb.Tally) {
 
 func (in *Instance) announce(c *engine.Invocation) {
 	plan := &in.Plans[c.Rule]
-	args, _ := in.describeValues(in.printer(), plan.Params, c.Frame)
+	args, _ := in.describeValues(in.printer(new(Values)), plan.Params, c.Frame)
 	line := plan.Name + "(" + strings.Join(args, ", ") + ")"
 	if c.Concurrent {
 		line = fmt.Sprintf("round %d, worker %d: %s", c.Round, c.Worker, line)
@@ -48,6 +48,6 @@ func (in *Instance) announce(c *engine.Invocation) {
 }
 
 func (in *Instance) announceSettings() {
-	machine, calls := in.describeSettings(in.printer())
+	machine, calls := in.describeSettings(in.printer(new(Values)))
 	in.Announce(strings.Join(append([]string{machine}, calls...), "; "))
 }

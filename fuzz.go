@@ -1,0 +1,60 @@
+package hegel
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/hegel/hegel/engine"
+)
+
+// Fuzz makes a machine, or a property as [ForAll] takes, the target of go test -fuzz, so that code
+// coverage guides the search. Its cases are sequential, and the fuzzer decides how many there are.
+// A failure is shrunk, reported and saved as by [Run].
+//
+// Without -fuzz, it runs the saved failures and a few dozen seed cases.
+func Fuzz(f *testing.F, machine any, opts ...Option) {
+	f.Helper()
+	r := newTestRun(f, machineOrProperty(machine), newSettings(opts, false))
+	f.Cleanup(r.search.Close)
+	_, err := r.replayEarlier()
+	r.report(err)
+	for _, seed := range seedCorpus(len(r.subject.Rules), r.steps) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		t.Helper()
+		r.subject.Host.Test = t
+		found := r.search.Try(engine.Case{Guide: engine.Decode(data, len(r.subject.Rules)), Raw: true})
+		if found == nil {
+			return
+		}
+		r.t, r.verdicts = t, nil
+		r.search.ShrinkBy = time.Now().Add(5 * time.Second) // the fuzzer gives an input ten
+		r.report(r.record(r.search.Refine(found), "found by fuzzing"))
+	})
+}
+
+// seedCorpus returns a call of each rule, and some longer cases. They are the same in every run,
+// as the fuzzer keeps its corpus by content.
+func seedCorpus(rules, steps int) (seeds [][]byte) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	call := func(data []byte, rule int) []byte {
+		data = append(data, engine.Separator, byte(rule))
+		for range 6 {
+			data = append(data, byte(rng.IntN(1<<rng.IntN(8))))
+		}
+		return data
+	}
+	for rule := range min(rules, engine.Separator) {
+		seeds = append(seeds, call([]byte{0, 0}, rule))
+	}
+	for i := range 24 {
+		data := []byte{byte(rng.IntN(16)), byte(rng.IntN(16))}
+		for range min(steps, 2+2*i) {
+			data = call(data, rng.IntN(rules))
+		}
+		seeds = append(seeds, data)
+	}
+	return seeds
+}

@@ -1,0 +1,74 @@
+package crash
+
+import (
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/hegel/hegel/engine"
+)
+
+func open(t *testing.T, dir string) *Ledger {
+	t.Helper()
+	l, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { die(l) })
+	return l
+}
+
+// die leaves what the end of a process would.
+func die(l *Ledger) {
+	_ = l.data.Unmap()
+	_ = l.lock.Unlock()
+}
+
+func TestTheLastTwoCasesOutliveTheirProcess(t *testing.T) {
+	dir, key, shape := t.TempDir(), KeyOf("TestQueue"), Shape{50, 1, 3}
+	tape := engine.Tape{{Kind: engine.Setup}, {Kind: engine.Call, Value: 2, Label: 7, Worker: 1}, {Value: -5, Depth: 1}}
+	first := open(t, dir)
+	slot := first.Claim(key, shape)
+	for _, c := range []engine.Case{{Seed: 1}, {Seed: 2, Guide: tape}, {Seed: 3, Script: tape}, {Script: make(engine.Tape, maxChoices+1)}} {
+		slot.Note(&c)
+	}
+	if got := open(t, dir).Take(key); got != nil {
+		t.Fatalf("took %v from a live process", got)
+	}
+
+	die(first)
+	later := open(t, dir)
+	if got := later.Take(KeyOf("TestOther")); got != nil {
+		t.Errorf("took %v for another test", got)
+	}
+	crashes := later.Take(key)
+	want := []engine.Case{{Seed: 3, Script: tape}, {Seed: 2, Guide: tape}}
+	if len(crashes) != 1 || crashes[0].Shape != shape || !reflect.DeepEqual(crashes[0].Cases, want) {
+		t.Fatalf("got %+v", crashes)
+	}
+	if len(open(t, dir).Take(key)) != 1 {
+		t.Error("a crash was lost before it was forgotten")
+	}
+	if err := crashes[0].Forget(); err != nil {
+		t.Fatal(err)
+	}
+	if got := open(t, dir).Take(key); got != nil {
+		t.Errorf("took %v after Forget", got)
+	}
+}
+
+func TestProcessesThatEndWellDoNotPileUp(t *testing.T) {
+	dir := t.TempDir()
+	for range 5 {
+		l := open(t, dir)
+		for range 2 * slots {
+			slot := l.Claim(KeyOf("Test"), Shape{})
+			slot.Note(&engine.Case{Seed: 1})
+			slot.Release()
+		}
+		die(l)
+	}
+	if files, _ := os.ReadDir(dir); len(files) != 1 {
+		t.Errorf("%d files are left, want the last alone", len(files))
+	}
+}

@@ -1,0 +1,106 @@
+package crash
+
+import (
+	"os"
+
+	"github.com/hegel/hegel/engine"
+)
+
+// A slot is a Shape and two entries, written in turn: a goroutine that a case starts may bring the
+// process down a moment after that case has ended.
+//
+// An entry is a sequence number, a seed, the lengths of a script and a guide, and their choices.
+const (
+	shapeSize  = 16
+	headSize   = 24
+	choiceSize = 16
+	maxChoices = 2046
+	entrySize  = headSize + maxChoices*choiceSize
+	slotSize   = shapeSize + 2*entrySize
+)
+
+// A Shape is the settings that, with a seed, decide an invented case.
+type Shape struct{ Steps, MinWorkers, MaxWorkers int }
+
+// A Slot records the latest cases of one goroutine of a run.
+type Slot struct {
+	ledger    *Ledger
+	key, data []byte
+	noted     uint64
+}
+
+func entry(slot []byte, n uint64) []byte { return slot[shapeSize+n%2*entrySize:][:entrySize] }
+
+func (s *Slot) begin(shape Shape) {
+	for i, n := range [...]int{shape.Steps, shape.MinWorkers, shape.MaxWorkers} {
+		order.PutUint32(s.data[4*i:], uint32(n))
+	}
+	clear(entry(s.data, 0)[:8])
+	clear(entry(s.data, 1)[:8])
+}
+
+// Note records c as the case that is about to run. One whose script is too long is passed over,
+// which keeps the case from which that script came.
+func (s *Slot) Note(c *engine.Case) {
+	if len(c.Script)+len(c.Guide) > maxChoices {
+		return
+	}
+	s.noted++
+	e := entry(s.data, s.noted)
+	order.PutUint64(e[8:], c.Seed)
+	order.PutUint32(e[16:], uint32(len(c.Script)))
+	order.PutUint32(e[20:], uint32(len(c.Guide)))
+	put(put(e[headSize:], c.Script), c.Guide)
+	order.PutUint64(e, s.noted)
+}
+
+func put(dst []byte, tape engine.Tape) []byte {
+	for i := range tape {
+		c := &tape[i]
+		order.PutUint64(dst, uint64(c.Value))
+		order.PutUint32(dst[8:], c.Label)
+		order.PutUint16(dst[12:], c.Depth)
+		dst[14], dst[15] = byte(c.Kind), c.Worker
+		dst = dst[choiceSize:]
+	}
+	return dst
+}
+
+func get(src []byte, n uint32) (tape engine.Tape, rest []byte) {
+	for ; n > 0 && len(src) >= choiceSize; n-- {
+		tape = append(tape, engine.Choice{
+			Value: int64(order.Uint64(src)), Label: order.Uint32(src[8:]), Depth: order.Uint16(src[12:]),
+			Kind: engine.Kind(src[14]), Worker: src[15],
+		})
+		src = src[choiceSize:]
+	}
+	return tape, src
+}
+
+// A Crash is what a dead process was running.
+type Crash struct {
+	Shape
+	// Cases are the last, and then the one before it if there was one.
+	Cases []engine.Case
+
+	key  Key
+	path string
+	slot int
+}
+
+func read(file *os.File, key uint64, slot int) *Crash {
+	c := &Crash{key: Key(key), path: file.Name(), slot: slot}
+	data := make([]byte, slotSize)
+	if _, err := file.ReadAt(data, int64(keysSize+slot*slotSize)); err != nil {
+		return c
+	}
+	c.Shape = Shape{int(order.Uint32(data)), int(order.Uint32(data[4:])), int(order.Uint32(data[8:]))}
+	last := max(order.Uint64(entry(data, 0)), order.Uint64(entry(data, 1)))
+	for n := last; n > 0 && last-n < 2; n-- {
+		e := entry(data, n)
+		script, rest := get(e[headSize:], order.Uint32(e[16:]))
+		guide, _ := get(rest, order.Uint32(e[20:]))
+		c.Cases = append(c.Cases, engine.Case{Seed: order.Uint64(e[8:]), Script: script, Guide: guide})
+	}
+	return c
+}

@@ -1,0 +1,78 @@
+package hegel
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hegel/hegel/internal/script"
+	"github.com/hegel/hegel/internal/search"
+)
+
+// Replay runs the one case that write describes, with every invariant after every step, and ends t
+// if it fails. It is a regression test that needs no saved file: -hegel.code prints one for any
+// failure. The machine may also be a property, whose rule is called "property".
+//
+// With [Cases] or [Budget], the case is repeated, for a failure that does not always happen.
+func Replay(t testing.TB, machine any, write func(*Script), opts ...Option) {
+	t.Helper()
+	replay(t, machine, write, newSettings(opts, false))
+}
+
+// ReplayConcurrent is [Replay] for a script with rounds. It repeats the case until it fails,
+// by default for up to a second.
+func ReplayConcurrent(t testing.TB, machine any, write func(*Script), opts ...ConcurrentOption) {
+	t.Helper()
+	replay(t, machine, write, newSettings(opts, true))
+}
+
+// machineOrProperty tells the two apart by whether a function returns a machine.
+func machineOrProperty(user any) reader {
+	if t := reflect.TypeOf(user); t != nil && t.Kind() == reflect.Func && (t.NumOut() == 0 || t.Out(0).Kind() != reflect.Pointer) {
+		return stateless(user)
+	}
+	return stateful(user)
+}
+
+func replay(t testing.TB, machine any, write func(*Script), s *settings) {
+	t.Helper()
+	var written Script
+	if write != nil {
+		write(&written)
+	}
+	s.maxWorkers, s.parallel = max(s.maxWorkers, written.written.Workers), 1
+	r := newTestRun(t, machineOrProperty(machine), s)
+	if r == nil {
+		return
+	}
+	defer r.search.Close()
+	dictation, tape, found := script.Prepare(&written.written, r.subject)
+	if len(found) > 0 {
+		r.report(&UsageError{r.subject.Name, found})
+		return
+	}
+	r.subject.Dictation = dictation
+	finding, evidence := r.search.Repeat(tape, s.crash, func(e search.Evidence, elapsed time.Duration) bool {
+		switch {
+		case s.cases > 0 && e.Replays >= s.cases:
+			return true
+		case s.budget > 0 || s.concurrent && s.cases == 0:
+			return elapsed >= cmp.Or(s.budget, time.Second)
+		}
+		return s.cases == 0
+	})
+	if finding != nil {
+		v, err := r.conclude(replayed(finding, evidence, evidence.Replays > 1), "replayed")
+		if err == nil {
+			r.add(v)
+		}
+		r.report(err)
+		return
+	}
+	if skipped := dictation.Skipped(); len(skipped) > 0 {
+		r.notice("left out, as a precondition was false or a pooled value missing: %s", strings.Join(skipped, ", "))
+	}
+	r.report(nil)
+}
