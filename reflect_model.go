@@ -1,6 +1,7 @@
 package hegel
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/naming"
 	"github.com/hegel/hegel/internal/registry"
@@ -101,9 +103,12 @@ func (d *discoverer) attachModel(model []hook) {
 		case naming.Plain:
 			spec.Step = h.Method
 			for i, want := range h.Results[:min(len(h.Results), len(rule.Results))] {
-				if t := rule.Results[i].Type; d.PoolOf(t) >= 0 && d.Partners[t] == nil {
-					d.Partners[t] = want.Type
-				}
+				d.corresponds(rule.Results[i].Type, want.Type, func(handle, partner reflect.Type) bool {
+					if d.Partners[handle] == nil {
+						d.Partners[handle] = partner
+					}
+					return true
+				}, nil)
 			}
 		case naming.Post:
 			spec.Post = h.Method
@@ -138,11 +143,11 @@ func (d *discoverer) checkAgainstModel() {
 		spec := rule.Spec
 		for _, guard := range []*registry.Method{spec.Pre, spec.Ready} {
 			if guard != nil {
-				d.requireGuard(guard, rule, d.modelType)
+				d.requireGuard(guard, rule, d.seenIn(guard.Params, rule.Params))
 			}
 		}
 		if spec.Gen != nil {
-			d.requireGenerator(spec.Gen, rule, d.modelType)
+			d.requireGenerator(spec.Gen, rule, d.seenIn(spec.Gen.Results, rule.Params))
 			if rule.Gen != nil {
 				d.add("the machine and the model both have %s; keep one", spec.Gen.Name)
 			}
@@ -160,12 +165,43 @@ func (d *discoverer) checkAgainstModel() {
 	}
 }
 
-// modelType returns the type by which the model knows values of the system's type t.
-func (d *discoverer) modelType(t reflect.Type) reflect.Type {
-	if partner := d.Partners[t]; partner != nil {
-		return partner
+// seenIn returns the types by which a model's method, with the slots theirs, may know the values in
+// ours: the same, with the model's own type in place of each handle.
+func (d *discoverer) seenIn(theirs, ours []call.Slot) view {
+	isPartner := func(handle, t reflect.Type) bool { return t == cmp.Or(d.Partners[handle], handle) }
+	return func(t reflect.Type) reflect.Type {
+		for i := range min(len(theirs), len(ours)) {
+			if ours[i].Type == t && d.corresponds(t, theirs[i].Type, isPartner, nil) {
+				return theirs[i].Type
+			}
+		}
+		return d.modelType(t)
 	}
-	return t
+}
+
+// modelType returns the type by which the model knows values of the system's type t, if one can be made.
+func (d *discoverer) modelType(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Slice && d.Partners[t.Elem()] != nil && d.Partners[t.Elem()] != t.Elem() {
+		return reflect.SliceOf(d.Partners[t.Elem()])
+	}
+	return cmp.Or(d.Partners[t], t)
+}
+
+// corresponds reports whether theirs has the shape of ours, where accept judges what stands for handles.
+func (d *discoverer) corresponds(ours, theirs reflect.Type, accept func(handle, t reflect.Type) bool, within []reflect.Type) bool {
+	switch {
+	case d.PoolOf(ours) >= 0:
+		return accept(ours, theirs)
+	case slices.Contains(within, ours):
+		return true
+	case !d.HoldsHandles(ours) && (ours.Kind() != reflect.Func || !slices.ContainsFunc(compare.Parts(ours), d.HoldsHandles)):
+		return ours == theirs
+	case ours.Kind() != theirs.Kind() || ours.Kind() == reflect.Array && ours.Len() != theirs.Len():
+		return false
+	}
+	return slices.EqualFunc(compare.Parts(ours), compare.Parts(theirs), func(a, b reflect.Type) bool {
+		return d.corresponds(a, b, accept, append(within, ours))
+	})
 }
 
 // judgedResults returns the results of a rule that the model speaks of, given how many it does.
@@ -181,21 +217,22 @@ func judgedResults(rule *registry.Rule, n int) []call.Slot {
 func (d *discoverer) requireStep(rule *registry.Rule) {
 	m := rule.Spec.Step
 	results := judgedResults(rule, len(m.Results))
+	takes, returns := d.seenIn(m.Params, rule.Params), d.seenIn(m.Results, results)
 	comparable := slices.EqualFunc(results, m.Results, func(got, want call.Slot) bool {
-		t := d.modelType(got.Type)
+		t := returns(got.Type)
 		return t.AssignableTo(want.Type) || want.Type.AssignableTo(t)
 	})
-	if !fits(rule.Params, m.Params, d.modelType) || !comparable {
+	if !fits(rule.Params, m.Params, takes) || !comparable {
 		d.add("the model's %s takes %s and returns %s; to match %s it must take %s and return %s", m.Name,
-			registry.TypeList(m.Params), registry.TypeList(m.Results), rule.Method.Name, listed(rule.Params, d.modelType), listed(rule.Results, d.modelType))
+			registry.TypeList(m.Params), registry.TypeList(m.Results), rule.Method.Name, listed(rule.Params, takes), listed(rule.Results, returns))
 	}
 }
 
 func (d *discoverer) requirePost(rule *registry.Rule) {
 	m := rule.Spec.Post
 	want := slices.Concat(rule.Params, judgedResults(rule, len(m.Params)-len(rule.Params)))
-	if !fits(want, m.Params, d.modelType) || !returnsBool(m) {
-		d.add("the model's %s must take the arguments and results of %s, %s, and return bool", m.Name, rule.Method.Name, listed(want, d.modelType))
+	if takes := d.seenIn(m.Params, want); !fits(want, m.Params, takes) || !returnsBool(m) {
+		d.add("the model's %s must take the arguments and results of %s, %s, and return bool", m.Name, rule.Method.Name, listed(want, takes))
 	}
 }
 

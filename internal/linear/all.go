@@ -6,42 +6,55 @@ import "slices"
 // starts. It advances all orders together, one op at a time, and merges those
 // that have done the same ops and reached the same state.
 func All[S any](ops []Op, starts []S, spec Spec[S], limits Limits) Result[S] {
-	if len(starts) == 0 {
-		return Result[S]{Verdict: Illegal}
-	}
-	s := sweep[S]{history: newHistory(ops), spec: spec, limits: limits, memo: memo[S]{key: spec.Key}}
-	s.inPlace, _ = spec.(InPlace[S])
-
-	origin := &stop[S]{cut: make(cut, len(s.lanes))}
-	for i, state := range starts {
-		s.arrive(origin, path[S]{state: state, start: i}, len(ops) == 0)
-	}
-	stage := []*stop[S]{origin}
-	for done := range ops {
-		following, ok := s.advance(stage, done == len(ops)-1)
-		if !ok {
-			return Result[S]{Verdict: Unknown}
-		}
-		if len(following) == 0 {
-			return s.deadEnd(stage[0], starts)
-		}
-		stage = following
-	}
-	paths := stage[0].paths
-	ends := make([]S, len(paths))
-	for i, p := range paths {
-		ends[i] = p.state
-	}
-	return Result[S]{Verdict: Legal, Ends: ends, Order: paths[0].order(), Last: ends[0]}
+	return new(Sweep[S]).All(ops, starts, spec, limits)
 }
 
-type sweep[S any] struct {
+// A Sweep runs [All] again and again in the same memory.
+type Sweep[S any] struct {
 	history
 	spec    Spec[S]
 	inPlace InPlace[S] // nil if spec cannot
 	limits  Limits
 	memo    memo[S] // of the stage being built
 	steps   int
+
+	stage, following []stop[S]
+	links            []link
+	candidates       []int
+	probe            cut
+	byCut            map[string]int // positions in following, once it is long
+	result           Result[S]
+}
+
+// All is the function [All]. The slices in its result last until the next call.
+func (s *Sweep[S]) All(ops []Op, starts []S, spec Spec[S], limits Limits) Result[S] {
+	if len(starts) == 0 {
+		return Result[S]{Verdict: Illegal}
+	}
+	s.load(ops)
+	s.spec, s.limits, s.memo.keyer, s.steps, s.links = spec, limits, spec, 0, s.links[:0]
+	s.inPlace, _ = spec.(InPlace[S])
+
+	s.beginStage()
+	s.probe = append(s.probe[:0], make(cut, len(s.lanes))...)
+	origin := s.stopAt(s.probe)
+	for i, state := range starts {
+		s.arrive(origin, path[S]{state: state, start: i}, len(ops) == 0)
+	}
+	for done := range ops {
+		if !s.advance(done == len(ops)-1) {
+			return Result[S]{Verdict: Unknown}
+		}
+		if len(s.following) == 0 {
+			return s.deadEnd(&s.stage[0], starts)
+		}
+	}
+	paths, r := s.following[0].paths, &s.result
+	r.Ends, r.Order, r.Last = r.Ends[:0], paths[0].appendOrder(r.Order[:0]), paths[0].state
+	for _, p := range paths {
+		r.Ends = append(r.Ends, p.state)
+	}
+	return *r
 }
 
 // A stop is a cut with the legal paths to it.
@@ -63,8 +76,7 @@ type link struct {
 	previous *link
 }
 
-func (p path[S]) order() []int {
-	var order []int
+func (p path[S]) appendOrder(order []int) []int {
 	for l := p.last; l != nil; l = l.previous {
 		order = append(order, l.op)
 	}
@@ -72,50 +84,75 @@ func (p path[S]) order() []int {
 	return order
 }
 
+func (s *Sweep[S]) beginStage() {
+	s.stage, s.following, s.byCut = s.following, s.stage[:0], nil
+	if len(s.memo.seen) > 64 { // clearing costs as much as the map's largest size
+		s.memo.seen = nil
+	}
+	clear(s.memo.seen)
+}
+
 // advance extends every path by one op in every legal way. It returns false
 // at a limit.
-func (s *sweep[S]) advance(stage []*stop[S], final bool) (following []*stop[S], ok bool) {
-	clear(s.memo.seen)
-	byCut := map[string]*stop[S]{}
-	var next []int
-	var key []byte
+func (s *Sweep[S]) advance(final bool) bool {
+	s.beginStage()
 	states := 0
-	for _, from := range stage {
-		next = s.next(next[:0], from.cut)
+	for _, from := range s.stage {
+		s.candidates = s.next(s.candidates[:0], from.cut)
 		// A sequential stretch cannot multiply paths, so merging can wait.
-		merge := final || len(stage) > 1 || len(next) > 1
-		for i, op := range next {
+		merge := final || len(s.stage) > 1 || len(s.candidates) > 1
+		for i, op := range s.candidates {
 			var to *stop[S]
 			for _, p := range from.paths {
 				if s.steps++; exceeds(s.steps, s.limits.Steps) {
-					return nil, false
+					return false
 				}
-				state, legal := s.step(p, op, i == len(next)-1)
+				state, legal := s.step(p, op, i == len(s.candidates)-1)
 				if !legal {
 					continue
 				}
 				if to == nil {
-					c := slices.Clone(from.cut)
-					c[s.lane[op]]++
-					key = c.appendKey(key[:0])
-					if to = byCut[string(key)]; to == nil {
-						to = &stop[S]{cut: c}
-						byCut[string(key)] = to
-						following = append(following, to)
-					}
+					copy(s.probe, from.cut)
+					s.probe[s.lane[op]]++
+					to = s.stopAt(s.probe)
 				}
-				if s.arrive(to, path[S]{state, p.start, &link{op, p.last}}, merge) {
+				s.links = append(s.links, link{op, p.last})
+				if s.arrive(to, path[S]{state, p.start, &s.links[len(s.links)-1]}, merge) {
 					if states++; exceeds(states, s.limits.States) {
-						return nil, false
+						return false
 					}
 				}
 			}
 		}
 	}
-	return following, true
+	return true
 }
 
-func (s *sweep[S]) step(p path[S], op int, lastUse bool) (S, bool) {
+// stopAt returns the stop for c in the stage being built, until that grows again.
+func (s *Sweep[S]) stopAt(c cut) *stop[S] {
+	const fewStops = 16
+	n := len(s.following)
+	i := slices.IndexFunc(s.following[:min(n, fewStops)], func(at stop[S]) bool { return slices.Equal(at.cut, c) })
+	if i >= 0 {
+		return &s.following[i]
+	}
+	if n >= fewStops {
+		key := string(c.appendKey(nil))
+		if i, ok := s.byCut[key]; ok {
+			return &s.following[i]
+		}
+		if s.byCut == nil {
+			s.byCut = map[string]int{}
+		}
+		s.byCut[key] = n
+	}
+	s.following = slices.Grow(s.following, 1)[:n+1]
+	at := &s.following[n]
+	at.cut, at.paths, at.keyed = append(at.cut[:0], c...), at.paths[:0], false
+	return at
+}
+
+func (s *Sweep[S]) step(p path[S], op int, lastUse bool) (S, bool) {
 	if lastUse && p.last != nil && s.inPlace != nil {
 		return s.inPlace.StepInPlace(p.state, op)
 	}
@@ -124,7 +161,7 @@ func (s *sweep[S]) step(p path[S], op int, lastUse bool) (S, bool) {
 
 // arrive adds p to a stop, unless it merges with a path that is there. A path
 // needs no key while it is alone.
-func (s *sweep[S]) arrive(at *stop[S], p path[S], merge bool) (added bool) {
+func (s *Sweep[S]) arrive(at *stop[S], p path[S], merge bool) (added bool) {
 	if merge && len(at.paths) > 0 {
 		if !at.keyed {
 			at.keyed = true
@@ -139,9 +176,9 @@ func (s *sweep[S]) arrive(at *stop[S], p path[S], merge bool) (added bool) {
 }
 
 // deadEnd describes a stop from which no op is legal.
-func (s *sweep[S]) deadEnd(at *stop[S], starts []S) Result[S] {
+func (s *Sweep[S]) deadEnd(at *stop[S], starts []S) Result[S] {
 	p := at.paths[0]
-	r := Result[S]{Verdict: Illegal, Order: p.order(), Last: p.state, Next: s.next(nil, at.cut)}
+	r := Result[S]{Verdict: Illegal, Order: p.appendOrder(nil), Last: p.state, Next: s.next(nil, at.cut)}
 	if s.inPlace != nil { // the failed step has spoilt the state
 		r.Last = starts[p.start]
 		for _, op := range r.Order {

@@ -9,15 +9,15 @@ func First[S any](ops []Op, start S, spec Spec[S], limits Limits) Result[S] {
 		history:  newHistory(ops),
 		spec:     spec,
 		maxSteps: limits.Steps,
-		memo:     memo[S]{key: spec.Key, capacity: limits.States},
+		memo:     memo[S]{keyer: spec, capacity: limits.States},
 		deepest:  -1,
 	}
 	d.cut = make(cut, len(d.lanes))
 	switch d.from(start, nil) {
 	case Legal:
-		return Result[S]{Verdict: Legal, Ends: []S{d.best.state}, Order: d.best.order(), Last: d.best.state}
+		return Result[S]{Verdict: Legal, Ends: []S{d.best.state}, Order: d.best.appendOrder(nil), Last: d.best.state}
 	case Illegal:
-		order := d.best.order()
+		order := d.best.appendOrder(nil)
 		for _, op := range order {
 			d.cut[d.lane[op]]++
 		}

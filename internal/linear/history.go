@@ -18,15 +18,21 @@ type history struct {
 // A cut counts the ops of each lane that have taken effect.
 type cut []int32
 
-func newHistory(ops []Op) history {
-	h := history{ops: ops, lane: make([]int, len(ops)), deadline: make([]int64, len(ops))}
-	laneOf := map[int]int{}
+func newHistory(ops []Op) (h history) {
+	h.load(ops)
+	return h
+}
+
+// load makes h the history of ops, in the memory that it has.
+func (h *history) load(ops []Op) {
+	n := len(ops)
+	h.ops, h.lanes, h.lane, h.deadline = ops, h.lanes[:0], slices.Grow(h.lane[:0], n)[:n], slices.Grow(h.deadline[:0], n)[:n]
 	for i, op := range ops {
-		lane, ok := laneOf[op.Worker]
-		if !ok {
+		lane := slices.IndexFunc(h.lanes, func(lane []int) bool { return ops[lane[0]].Worker == op.Worker })
+		if lane < 0 {
 			lane = len(h.lanes)
-			laneOf[op.Worker] = lane
-			h.lanes = append(h.lanes, nil)
+			h.lanes = slices.Grow(h.lanes, 1)[:lane+1]
+			h.lanes[lane] = h.lanes[lane][:0]
 		}
 		h.lane[i] = lane
 		h.lanes[lane] = append(h.lanes[lane], i)
@@ -38,7 +44,6 @@ func newHistory(ops []Op) history {
 			h.deadline[op] = earliest
 		}
 	}
-	return h
 }
 
 // next appends to buf the ops that may take effect after c, likeliest first:
@@ -70,7 +75,9 @@ func (c cut) appendKey(buf []byte) []byte {
 
 // A memo remembers the states met at each cut.
 type memo[S any] struct {
-	key      func(buf []byte, state S) ([]byte, bool)
+	keyer interface {
+		Key(buf []byte, state S) ([]byte, bool)
+	}
 	capacity int // once full, it learns nothing more; zero is no bound
 	seen     map[string]struct{}
 	buf      []byte
@@ -78,7 +85,7 @@ type memo[S any] struct {
 
 // repeats reports whether state has been met at c before, and remembers it.
 func (m *memo[S]) repeats(c cut, state S) bool {
-	key, ok := m.key(c.appendKey(m.buf[:0]), state)
+	key, ok := m.keyer.Key(c.appendKey(m.buf[:0]), state)
 	if !ok {
 		return false
 	}

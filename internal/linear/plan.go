@@ -29,7 +29,7 @@ func Offender[S any](workers []int, starts []S, p Planner[S], limit int) (op int
 	for i, w := range workers {
 		ops[i].Worker = w
 	}
-	r := rehearsal[S]{history: newHistory(ops), planner: p, limit: limit, memo: memo[S]{key: p.Key}}
+	r := rehearsal[S]{history: newHistory(ops), planner: p, limit: limit, memo: memo[S]{keyer: p}}
 	r.cut = make(cut, len(r.lanes))
 	r.merge = len(r.lanes) > 1 || len(starts) > 1
 	for _, state := range starts {

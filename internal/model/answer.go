@@ -3,7 +3,6 @@ package model
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
@@ -12,7 +11,6 @@ import (
 	"github.com/hegel/hegel/internal/linear"
 	"github.com/hegel/hegel/internal/raw"
 	"github.com/hegel/hegel/internal/registry"
-	"github.com/hegel/hegel/report"
 )
 
 // A judge compares what the system did with what a specification does.
@@ -23,25 +21,30 @@ type judge struct {
 	verdict *verdict
 }
 
-func (j *judge) newPairing() pairing { return pairing{Registry: j.in.Registry, ledger: &j.ledger} }
+func (j *judge) newPairing() pairing { return pairing{ledger: &j.ledger} }
 
-// pass fills the parameters of m in frame with its own copy of the arguments of c.
-func (j *judge) pass(c *engine.Invocation, p *pairing, params []call.Slot, frame raw.Addr) (paired bool) {
+// pass fills params in frame with their own copy of the arguments of c, and returns how that went.
+func (j *judge) pass(c *engine.Invocation, p *pairing, params []call.Slot, frame raw.Addr) translation {
 	plan := &j.in.Plans[c.Rule]
-	paired = true
-	for i, param := range params {
-		from := plan.Params[i]
-		if from.Word && from.Type == param.Type && !p.Is(from.Type) {
-			param.CopyWord(frame, from.In(plan.Before(c)))
+	t, before := translation{pairing: p}, plan.Before(c)
+	for i := range params {
+		from, to := &plan.Params[i], &params[i]
+		if p.isWord(from, to) {
+			to.CopyWord(frame, from.In(before))
 			continue
 		}
-		arg := from.Value(plan.Before(c))
-		if j.in.Mutable(from.Type) {
+		arg := from.Value(before)
+		if plan.Changeable(i) {
 			arg = j.in.Snapshots.Clone(arg)
 		}
-		paired = p.translate(param.Value(frame), arg) && paired
+		t.store(to.Value(frame), arg)
 	}
-	return paired
+	return t
+}
+
+// isWord reports whether two slots hold values whose bits are all there is to copy or compare.
+func (p *pairing) isWord(ours, theirs *call.Slot) bool {
+	return ours.Word && ours.Type == theirs.Type && (len(p.Pools) == 0 || !p.Is(ours.Type))
 }
 
 // An answer is a call of a specification's method, which has just returned into frame.
@@ -57,104 +60,58 @@ type difference struct {
 }
 
 // differ compares the results of c with an answer, and then the arguments that both may have changed.
-func (j *judge) differ(c *engine.Invocation, a answer, p *pairing) (d difference, differs bool) {
+// It returns nil if they agree.
+func (j *judge) differ(c *engine.Invocation, a answer, p *pairing) *difference {
 	plan := &j.in.Plans[c.Rule]
 	after := plan.After(c)
+	for i := range a.method.Results {
+		got, want := &plan.Results[i], &a.method.Results[i]
+		if p.isWord(got, want) && got.SameWord(after, want.In(a.frame)) {
+			continue
+		}
+		v := want.Value(a.frame)
+		if v.Kind() == reflect.Func {
+			v.Set(j.keep(v, a.method)) // it may not yield twice, and the report needs it too
+		}
+		if !j.equal(got.Value(after), v, p) {
+			return &difference{0, got.Value(after), v}
+		}
+	}
+	for i := range a.method.Params {
+		if plan.Changeable(i) {
+			if got, want := plan.Params[i].Value(after), a.method.Params[i].Value(a.frame); !j.equal(got, want, p) {
+				return &difference{i + 1, got, want}
+			}
+		}
+	}
+	return nil
+}
+
+// equal may lead into user code: Equal and Error methods, and iterators.
+func (j *judge) equal(got, want reflect.Value, p *pairing) (equal bool) {
 	var handles compare.Handles
 	if len(p.Pools) > 0 {
 		handles = p
 	}
-	equal := func(got, want call.Slot) bool {
-		if got.Word && got.Type == want.Type && got.SameWord(after, want.In(a.frame)) && !p.Is(got.Type) {
-			return true
+	j.in.Watch(func() { equal = compare.Equal(got, want, handles) })
+	return equal
+}
+
+// keep returns what v, which has come from m, is now.
+func (j *judge) keep(v reflect.Value, m *registry.Method) reflect.Value {
+	kept := reflect.New(v.Type()).Elem()
+	kept.Set(j.in.Snapshots.Snapshot(v))
+	j.in.Watch(func() {
+		if err := (compare.Freezer{Copier: j.in.Snapshots, Shared: anyHandle{j.in.Registry}.Is}).Freeze(kept); err != nil {
+			j.misuse("%s: %v", m.Name, err)
 		}
-		w := j.in.Runner.Main()
-		d.got, d.want = j.in.Collect(w, got.Value(after), plan.Method), j.in.Collect(w, want.Value(a.frame), a.method)
-		return compare.Equal(d.got, d.want, handles)
-	}
-	for i, want := range a.method.Results {
-		if !equal(plan.Results[i], want) {
-			return d, true
-		}
-	}
-	for i, want := range a.method.Params {
-		if got := plan.Params[i]; plan.Changeable(i) && !equal(got, want) {
-			d.argument = i + 1
-			return d, true
-		}
-	}
-	return d, false
+	})
+	return kept
 }
 
-// A verdict says why no order explains some calls.
-type verdict struct {
-	order    []uint32 // serial numbers: the longest order that is legal
-	refusals []refusal
-	ordered  bool // there was more than one order to try
-	state    reflect.Value
-}
-
-// A refusal is why a call cannot come next.
-type refusal struct {
-	serial  uint32
-	reason  string // if the specification gave no answer
-	results []reflect.Value
-	difference
-}
-
-// refuse records how c departs from an answer.
-func (j *judge) refuse(c *engine.Invocation, a answer, d difference) refusal {
-	r := refusal{serial: c.Serial, difference: d}
-	for _, slot := range a.method.Results {
-		r.results = append(r.results, j.in.Snapshots.Snapshot(slot.Value(a.frame)))
-	}
-	r.want = j.in.Snapshots.Snapshot(d.want)
-	return r
-}
-
-// explain writes the verdict into a trace. The specification is called label there.
-func (j *judge) explain(label string, p report.Printer, trace *report.Trace, position map[uint32]int) {
-	v := j.verdict
-	for _, r := range v.refusals {
-		line := &trace.Calls[position[r.serial]]
-		line.Notes = append(line.Notes, j.refusalLines(label, r, p)...)
-	}
-	if !v.ordered {
-		return
-	}
-	cite := func(serials []uint32) string {
-		cited := make([]string, len(serials))
-		for i, serial := range serials {
-			cited[i] = fmt.Sprintf("%d %s", position[serial]+1, trace.Calls[position[serial]].Rule)
-		}
-		return strings.Join(cited, ", ")
-	}
-	order := "none"
-	if len(v.order) > 0 {
-		order = cite(v.order)
-	}
-	var next []uint32
-	for _, r := range v.refusals {
-		next = append(next, r.serial)
-	}
-	trace.Sections = append(trace.Sections,
-		report.Section{Title: "longest legal order", Lines: []string{order}},
-		report.Section{Title: "cannot come next", Lines: []string{cite(next)}})
-}
-
-func (j *judge) refusalLines(label string, r refusal, p report.Printer) []string {
-	if r.reason != "" {
-		return []string{label + ":  " + r.reason}
-	}
-	texts := make([]string, len(r.results))
-	for i, v := range r.results {
-		texts[i] = j.in.Print(p, v)
-	}
-	line := label + ":  " + strings.Join(texts, ", ")
-	if r.argument > 0 {
-		line = fmt.Sprintf("argument %d is left as %s; %s: %s", r.argument, p.Value(r.got), label, p.Value(r.want))
-	}
-	return append([]string{line}, p.Diff(r.got, r.want)...)
+// misuse ends the run with a usage error.
+func (j *judge) misuse(format string, args ...any) {
+	j.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(format, args...)})
 }
 
 // opsOf returns the completed calls, and their intervals. A rejected call is taken to have had no effect.

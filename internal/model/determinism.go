@@ -1,11 +1,9 @@
 package model
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/registry"
 )
@@ -32,6 +30,18 @@ func (s *self) keepCanary() {
 
 // Map order shows a second time in one replay out of eight, at worst, so this many all but never miss it.
 const determinismReplays = 100
+
+// requireSameSearch repeats a search that found no order, since chance may have barred the right
+// one at any step. Replays are spared that: the case that they come from has been through it.
+func (s *self) requireSameSearch(outcomes []outcome) {
+	if s.in.Runner.Replaying() {
+		return
+	}
+	limit := s.stage.rehearsed + 4*maxRehearsed
+	for i := 0; i < determinismReplays && s.stage.rehearsed < limit; i++ {
+		s.search(0, &order{}, outcomes)
+	}
+}
 
 // requireDeterminism ends the run with a usage error unless the system, run sequentially, always
 // agrees with the longest order and always refuses the next calls in the same way. Earlier cases must
@@ -80,8 +90,8 @@ func (st *stage) stopAt(odd *part) {
 	if odd.Serial != 0 {
 		name = st.in.Plans[odd.Rule].Name
 	}
-	st.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(
+	st.misuse(
 		"%[1]s is not deterministic: the same calls in the same order give it different results (map order, a clock, randomness), "+
 			"so the system cannot be its own specification; replace it with a Rule_%[1]s that returns something stable, "+
-			"turn it off with hegel:\"rule=%[1]s,weight=0\", or add a model with a Post_%[1]s", name)})
+			"turn it off with hegel:\"rule=%[1]s,weight=0\", or add a model with a Post_%[1]s", name)
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -26,154 +25,54 @@ const (
 // until the first concurrent round.
 type oracle struct {
 	judge
-	copier *deep.Copier
-	first  state
-	states []*state
-	field  reflect.Value // the machine's model
+	copier  *deep.Copier
+	methods []methods // by rule
+	first   state
+	states  []*state
+	field   reflect.Value // the machine's model
 
 	viewed    int // the state that the invariants are looking at
 	inspected bool
+	nextSweep int // see settle
 
 	calls []*engine.Invocation // being judged or planned
 	ops   []linear.Op
+	sweep linear.Sweep[*state]
 }
 
 // New returns the oracle of a machine that has a model.
 func New(in *instance.Instance) instance.Oracle {
 	// Handles that the model was merely given are the system's own, and must not be copied with it.
 	theirs := func(t reflect.Type) bool { return in.PoolOf(t) >= 0 && in.Partners[t] != t }
-	return &oracle{judge: judge{in: in}, copier: deep.New(deep.Shared{Field: instance.IsShared, Type: theirs})}
+	o := &oracle{copier: deep.New(deep.Shared{Field: instance.IsShared, Type: theirs})}
+	o.judge = judge{in: in, ledger: newLedger(in.Registry, o.copier)}
+	for _, plan := range in.Plans {
+		answerOf := func(m *registry.Method) answer {
+			if m == nil {
+				return answer{}
+			}
+			return answer{m, in.Scratch(m)}
+		}
+		o.methods = append(o.methods, methods{answerOf(plan.Spec.Step), answerOf(plan.Spec.Pre), answerOf(plan.Spec.Ready)})
+	}
+	return o
 }
+
+// methods holds those of the model for one rule, each with the frame in which it is called.
+type methods struct{ step, pre, ready answer }
 
 func (o *oracle) Begin() {
 	o.ledger.reset()
-	o.field, o.verdict, o.viewed = o.in.Model.Value(o.in.Machine), nil, 0
+	o.field, o.verdict, o.viewed, o.nextSweep = o.in.Model.Value(o.in.Machine), nil, 0, firstSweep
 	o.first = state{model: o.field, at: raw.OfValue(o.field), pairing: o.newPairing()}
 	o.states = append(o.states[:0], &o.first)
 }
 
 func (o *oracle) End() {}
 
-func (o *oracle) Prepare(c *engine.Invocation) bool {
-	plan := &o.in.Plans[c.Rule]
-	spec := &plan.Spec
-	// In a round, others may enable the call. Admit decides that, unless a Gen_ needs to know now.
-	if !c.Concurrent || spec.Gen != nil || plan.Gen != nil {
-		if !o.holdsEverywhere(c, spec.Pre, false) || !c.Concurrent && !o.holdsEverywhere(c, spec.Ready, false) {
-			return false
-		}
-	}
-	if spec.Gen == nil {
-		return true
-	}
-	s := o.states[0]
-	frame := o.in.Generate(spec.Gen, s.at)
-	for i, result := range spec.Gen.Results {
-		if !s.translateBack(plan.Params[i].Value(c.Frame), result.Value(frame)) {
-			return false
-		}
-	}
-	return true
-}
-
-func (o *oracle) Allows(c *engine.Invocation) bool {
-	spec := &o.in.Plans[c.Rule].Spec
-	return c.Concurrent || o.holdsEverywhere(c, spec.Pre, true) && o.holdsEverywhere(c, spec.Ready, true)
-}
-
-// holdsEverywhere asks a Pre_ or Ready_ in every state, if it is the sort with arguments or without.
-func (o *oracle) holdsEverywhere(c *engine.Invocation, guard *registry.Method, withArgs bool) bool {
-	if guard == nil || len(guard.Params) > 0 != withArgs {
-		return true
-	}
-	for _, s := range o.states {
-		if !o.holds(s, c, guard) {
-			return false
-		}
-	}
-	return true
-}
-
-func (o *oracle) holds(s *state, c *engine.Invocation, guard *registry.Method) bool {
-	return guard == nil || guard.Bool(o.ask(s, c, guard).frame)
-}
-
-// ask calls a method of the model with the arguments of c.
-func (o *oracle) ask(s *state, c *engine.Invocation, m *registry.Method) answer {
-	frame := o.in.Scratch(m)
-	if !o.pass(c, &s.pairing, m.Params, frame) {
-		o.requireOwnTypes(c, m)
-	}
-	o.in.Call(m, s.at, frame)
-	return answer{m, frame}
-}
-
-// requireOwnTypes ends the run if a handle with no partner cannot stand for itself.
-func (o *oracle) requireOwnTypes(c *engine.Invocation, m *registry.Method) {
-	for i, param := range m.Params {
-		if t := o.in.Plans[c.Rule].Params[i].Type; !t.AssignableTo(param.Type) {
-			o.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(
-				"the model's %s needs its own %s for a %s that it has never returned; pool only what rules with model methods return",
-				m.Name, registry.TypeName(param.Type), registry.TypeName(t))})
-		}
-	}
-}
-
-// apply advances s by c, and says why if the results of c are not the model's.
-func (o *oracle) apply(s *state, c *engine.Invocation, guarded bool, why *refusal) bool {
-	spec := &o.in.Plans[c.Rule].Spec
-	reason := ""
-	switch {
-	case guarded && !o.holds(s, c, spec.Pre):
-		reason = spec.Pre.Name + " is false"
-	case guarded && !o.holds(s, c, spec.Ready):
-		reason = "blocks, as " + spec.Ready.Name + " is false"
-	case spec.Post != nil && !o.post(s, c):
-		reason = spec.Post.Name + " is false"
-	case spec.Step != nil:
-		a := o.ask(s, c, spec.Step)
-		d, differs := o.differ(c, a, &s.pairing)
-		if differs && why != nil {
-			*why = o.refuse(c, a, d)
-		}
-		return !differs
-	}
-	if reason != "" && why != nil {
-		*why = refusal{serial: c.Serial, reason: reason}
-	}
-	return reason == ""
-}
-
-// post shows a Post_ the arguments and results of c as they were on its return.
-func (o *oracle) post(s *state, c *engine.Invocation) bool {
-	plan := &o.in.Plans[c.Rule]
-	m := plan.Spec.Post
-	frame := o.in.Scratch(m)
-	for i, param := range m.Params {
-		var v reflect.Value
-		if i < len(plan.Params) {
-			v = plan.Params[i].Value(plan.After(c))
-		} else {
-			v = plan.Results[i-len(plan.Params)].Value(plan.After(c))
-		}
-		if o.in.Mutable(v.Type()) {
-			v = o.in.Snapshots.Snapshot(v)
-		}
-		s.translate(param.Value(frame), v)
-	}
-	o.in.Call(m, s.at, frame)
-	return m.Bool(frame)
-}
-
 func (o *oracle) Judge(calls []engine.Invocation) {
-	if c := &calls[0]; len(o.states) == 1 && !c.Concurrent {
-		var why refusal
-		s := o.states[0]
-		if !o.apply(s, c, false, &why) {
-			o.fail(&verdict{refusals: []refusal{why}, state: s.model}, c)
-		} else if s != &o.first {
-			o.view(0)
-		}
+	if c := &calls[0]; !c.Concurrent {
+		o.judgeLone(c)
 		return
 	}
 	o.calls, o.ops = opsOf(calls, o.calls[:0], o.ops[:0])
@@ -181,7 +80,7 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 		return
 	}
 	o.detach()
-	result := linear.All(o.ops, o.states, stepper{o}, linear.Limits{Steps: maxModelSteps, States: maxOpenStates})
+	result := o.sweep.All(o.ops, o.states, stepper{o}, linear.Limits{Steps: maxModelSteps, States: maxOpenStates})
 	switch {
 	case result.Verdict == linear.Illegal:
 		o.failOrder(result)
@@ -189,6 +88,28 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 		o.in.Runner.Fail(&engine.Failure{Cause: engine.Void, Message: "the model could be in too many states"})
 	default:
 		o.states = append(o.states[:0], result.Ends...)
+		o.settle()
+		o.view(0)
+	}
+}
+
+// judgeLone takes a call that overlapped none, which needs no copies: it moves or drops each state.
+func (o *oracle) judgeLone(c *engine.Invocation) {
+	var why refusal
+	last := o.states[len(o.states)-1]
+	kept := o.states[:0]
+	for _, s := range o.states {
+		explained := &why
+		if s != last || len(kept) > 0 {
+			explained = nil
+		}
+		if o.apply(s, c, false, explained) {
+			kept = append(kept, s)
+		}
+	}
+	if len(kept) == 0 {
+		o.fail(&verdict{refusals: []refusal{why}, state: last.model}, c)
+	} else if o.states = kept; last != &o.first {
 		o.view(0)
 	}
 }
@@ -201,8 +122,7 @@ func (o *oracle) failOrder(result linear.Result[*state]) {
 	for _, op := range result.Next {
 		var why refusal
 		if o.apply(o.clone(result.Last), o.calls[op], true, &why) {
-			o.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(
-				"the model's %s is not deterministic; write a Post_ where several results are right", o.in.Plans[o.calls[op].Rule].Name)})
+			o.misuse("the model's %s is not deterministic; write a Post_ where several results are right", o.in.Plans[o.calls[op].Rule].Name)
 		}
 		v.refusals = append(v.refusals, why)
 	}

@@ -12,6 +12,9 @@ const (
 	maxRehearsed = 50_000 // calls, to explain one round
 	// Without states to merge, the orders of a whole case multiply, so most cases have few rounds.
 	maxShortRounds = 4
+	// Each wrong guess replays the case from its start, so a case ends once its rehearsals come to
+	// this many for each call, besides a first allowance.
+	rehearsalsPerCall, freeRehearsals = 16, 2_000
 )
 
 // A self takes the system, run sequentially, as the specification. A system cannot be copied, so a
@@ -24,6 +27,7 @@ type self struct {
 	play    *play
 	witness *order // explains play.calls[:witness.length]
 	rounds  int    // concurrent ones still allowed in this case
+	began   int    // the stage's count of rehearsals, when this case began
 	clock   int64  // later than every call so far
 	// canaries are plays that were explained, one for each rule. See requireDeterminism.
 	canaries []canary
@@ -35,6 +39,7 @@ type play struct {
 	setup     part
 	calls     []*part
 	ops       []linear.Op
+	prelude   int // calls before the first round
 	canvassed int // calls whose rules are known to have a canary
 }
 
@@ -64,7 +69,7 @@ func (o *order) parts() []*part {
 
 // NewSelf returns the oracle of a machine that has a system and no model.
 func NewSelf(in *instance.Instance) instance.Oracle {
-	s := &self{judge: judge{in: in}, covered: make([]bool, len(in.Plans))}
+	s := &self{judge: judge{in: in, ledger: newLedger(in.Registry, nil)}, covered: make([]bool, len(in.Plans))}
 	s.stage = &stage{judge: &s.judge, understudy: in.Understudy()}
 	return s
 }
@@ -72,7 +77,7 @@ func NewSelf(in *instance.Instance) instance.Oracle {
 func (s *self) Begin() {
 	s.ledger.reset()
 	s.play = &play{setup: part{choices: s.in.Runner.SetupChoices(), added: addedBy(s.in, 0)}}
-	s.witness, s.verdict, s.clock = &order{}, nil, 0
+	s.witness, s.verdict, s.clock, s.began = &order{}, nil, 0, s.stage.rehearsed
 	s.rounds = 1 + int(s.in.Runner.Seed%maxShortRounds)
 	if s.in.Runner.Seed>>8%8 == 0 {
 		s.rounds = s.in.Config.Steps
@@ -94,24 +99,28 @@ func (s *self) Judge(calls []engine.Invocation) {
 		}
 	}
 	if calls[0].Concurrent {
-		if s.rounds--; s.rounds == 0 {
+		if s.rounds--; s.rounds == 0 || s.stage.rehearsed-s.began > freeRehearsals+rehearsalsPerCall*len(p.calls) {
 			s.in.Runner.EndAfter(2) // lone calls, or one more round, can see what this one left
 		}
 	} else if s.witness.length == 0 {
+		p.prelude = len(p.calls)
 		return // a sequential beginning needs no explaining until something follows it
 	}
 	from := s.witness.length
-	result, exhausted := s.search(from, s.witness)
+	result, r := s.search(from, s.witness, nil)
 	if result.Verdict != linear.Legal && from > 0 {
-		result, exhausted = s.search(0, &order{})
+		result, r = s.search(0, &order{}, nil)
 	}
 	switch {
 	case result.Verdict == linear.Legal:
 		s.witness = result.Last
 		s.keepCanary()
-	case exhausted || result.Verdict == linear.Unknown:
+	case r.unsure || result.Verdict == linear.Unknown:
 		s.in.Runner.Fail(&engine.Failure{Cause: engine.Void, Message: "the calls could have run in too many orders"})
+	case len(result.Order) < p.prelude: // these ran one after another in the real run too
+		s.stage.stopAt(p.calls[result.Next[0]])
 	default:
+		s.requireSameSearch(r.outcomes)
 		next := make([]*part, len(result.Next))
 		for i, op := range result.Next {
 			next[i] = p.calls[op]
@@ -137,10 +146,10 @@ func (s *self) record(c *engine.Invocation) {
 }
 
 // search looks for an order of the calls from the given one on, to follow start.
-func (s *self) search(from int, start *order) (result linear.Result[*order], exhausted bool) {
-	r := &rehearser{stage: s.stage, setup: &s.play.setup, calls: s.play.calls[from:], limit: s.stage.rehearsed + maxRehearsed}
-	result = linear.First(s.play.ops[from:], start, r, linear.Limits{Steps: maxRehearsed})
-	return result, r.unsure
+// If it is a repeat, it must come to the expected outcomes.
+func (s *self) search(from int, start *order, expected []outcome) (linear.Result[*order], *rehearser) {
+	r := &rehearser{expected: expected, stage: s.stage, setup: &s.play.setup, calls: s.play.calls[from:], limit: s.stage.rehearsed + maxRehearsed}
+	return linear.First(s.play.ops[from:], start, r, linear.Limits{Steps: maxRehearsed}), r
 }
 
 // A rehearser lets package linear try calls on the stage.
@@ -150,6 +159,8 @@ type rehearser struct {
 	calls  []*part
 	limit  int
 	unsure bool // an order was dismissed that may have been legal
+
+	outcomes, expected []outcome // of each step
 }
 
 func (r *rehearser) Key([]byte, *order) ([]byte, bool) { return nil, false }
@@ -163,6 +174,10 @@ func (r *rehearser) Step(o *order, op int) (*order, bool) {
 		r.stopAt(odd)
 	}
 	outcome := r.perform(r.calls[op])
+	if n := len(r.outcomes); n < len(r.expected) && r.expected[n] != outcome {
+		r.stopAt(r.calls[op])
+	}
+	r.outcomes = append(r.outcomes, outcome)
 	r.unsure = r.unsure || outcome == unfit
 	if outcome != agrees {
 		return nil, false

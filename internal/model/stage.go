@@ -22,7 +22,7 @@ type stage struct {
 
 	// Of the last rehearsal:
 	answer     answer
-	difference difference
+	difference *difference
 	reason     string
 }
 
@@ -78,7 +78,7 @@ func (st *stage) perform(p *part) outcome {
 	st.at, st.reason = nil, ""
 	plan := &st.in.Plans[p.Rule]
 	c := engine.Invocation{Rule: p.Rule, Serial: p.Serial, Frame: st.understudy.Frame(p.Rule)}
-	if !st.pass(&p.Invocation, &st.pairs, plan.Params, c.Frame) {
+	if st.pass(&p.Invocation, &st.pairs, plan.Params, c.Frame).stray != nil {
 		st.reason = "an argument does not exist yet"
 		return unfit
 	}
@@ -95,8 +95,7 @@ func (st *stage) perform(p *part) outcome {
 		return differs
 	}
 	st.answer = answer{plan.Method, plan.After(&c)}
-	var different bool
-	if st.difference, different = st.differ(&p.Invocation, st.answer, &st.pairs); different {
+	if st.difference = st.differ(&p.Invocation, st.answer, &st.pairs); st.difference != nil {
 		return differs
 	}
 	st.pairAdded(p)
@@ -108,11 +107,7 @@ func (st *stage) refusal(p *part) refusal {
 	if st.reason != "" {
 		return refusal{serial: p.Serial, reason: st.reason}
 	}
-	r := st.refuse(&p.Invocation, st.answer, st.difference)
-	for i, v := range r.results {
-		r.results[i] = st.in.Collect(st.in.Runner.Main(), v, st.answer.method)
-	}
-	return r
+	return st.refuse(&p.Invocation, st.answer, st.difference)
 }
 
 // pairAdded pairs the handles that p pooled by hand with those that its rehearsal did.
@@ -122,7 +117,7 @@ func (st *stage) pairAdded(p *part) {
 	}
 	theirs := addedBy(st.understudy, p.Serial)
 	for i, handle := range p.added[:min(len(p.added), len(theirs))] {
-		st.pairs.pair(st.ledger.number(handle), partner{st.in.PoolOf(reflect.TypeOf(handle)) + 1, theirs[i]})
+		st.pairs.pair(pair{st.ledger.number(handle), partner{st.in.PoolOf(reflect.TypeOf(handle)), theirs[i]}})
 	}
 }
 

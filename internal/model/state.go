@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/hegel/hegel/engine"
@@ -19,23 +18,23 @@ type state struct {
 
 // whole is a state as one value, so that partners that point into the model are copied with it.
 type whole struct {
-	Model    any
-	Partners []partner
+	Model any
+	Pairs []pair
 }
 
 func (s *state) whole() reflect.Value {
-	if len(s.partners) == 0 {
+	if len(s.pairs) == 0 {
 		return s.model.Addr()
 	}
-	return reflect.ValueOf(&whole{s.model.Addr().Interface(), s.partners})
+	return reflect.ValueOf(&whole{s.model.Addr().Interface(), s.pairs})
 }
 
 func (o *oracle) clone(s *state) *state {
 	c := &state{pairing: o.newPairing(), unknown: s.unknown}
 	copied := o.copier.Clone(s.whole())
-	if len(s.partners) > 0 {
+	if len(s.pairs) > 0 {
 		w := copied.Interface().(*whole)
-		copied, c.partners = reflect.ValueOf(w.Model), w.Partners
+		copied, c.pairs = reflect.ValueOf(w.Model), w.Pairs
 	}
 	c.model = copied.Elem()
 	c.at = raw.OfValue(c.model)
@@ -52,13 +51,13 @@ func (o *oracle) detach() {
 		o.requirePlain(&o.first)
 	}
 	o.states[0] = o.clone(&o.first)
+	o.settle()
 }
 
 func (o *oracle) requirePlain(s *state) {
 	if found := o.copier.Inspect(s.model.Addr(), o.in.Model.Name).Unsafe; len(found) > 0 {
-		o.in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf(
-			"%s is %s, but a concurrent run copies the model; make it plain data, or tag that field hegel:\"shared\" if it never changes",
-			found[0].Path, found[0].What)})
+		o.misuse("%s is %s, but a concurrent run copies the model; make it plain data, or tag that field hegel:\"shared\" if it never changes",
+			found[0].Path, found[0].What)
 	}
 }
 
@@ -86,21 +85,21 @@ func (st stepper) Key(buf []byte, s *state) ([]byte, bool) {
 
 func (st stepper) Try(s *state, op int) (*state, linear.Outcome) {
 	c := st.calls[op]
-	spec := &st.in.Plans[c.Rule].Spec
+	spec, m := &st.in.Plans[c.Rule].Spec, &st.methods[c.Rule]
 	switch {
 	case s.unknown && (spec.Pre != nil || spec.Ready != nil):
 		return nil, linear.Forbidden
 	case s.unknown:
 		return s, linear.Runs
-	case !st.holds(s, c, spec.Pre):
+	case !st.holds(s, c, m.pre):
 		return nil, linear.Forbidden
-	case !st.holds(s, c, spec.Ready):
+	case !st.holds(s, c, m.ready):
 		return nil, linear.Waits
 	case spec.Post != nil:
 		return &state{unknown: true}, linear.Runs
 	case spec.Step != nil:
 		s = st.clone(s)
-		st.ask(s, c, spec.Step)
+		st.ask(s, c, m.step)
 	}
 	return s, linear.Runs
 }
