@@ -71,9 +71,6 @@ type Case struct {
 	Crash bool
 }
 
-// CaseSeed returns the seed of case n of a run. Cases are independent, so they can run in any order.
-func CaseSeed(run uint64, n int) uint64 { return derive(run, uint64(n)) }
-
 // An Invocation is one call of a rule.
 type Invocation struct {
 	Frame      raw.Addr // its arguments and results, kept for the Machine

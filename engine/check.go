@@ -17,7 +17,7 @@ const (
 
 func (r *Runner) beginChecks(which invariants) {
 	r.phase = checking
-	r.checks = checks{which: which, sample: random(r.dice.bits())}
+	r.checks = checks{which: which, sample: random(r.sampling.bits())}
 	r.main.previous, r.main.serial = r.main.serial, 0
 	if which == everyInvariant && r.failed() {
 		r.phase = finishing
@@ -25,12 +25,17 @@ func (r *Runner) beginChecks(which invariants) {
 }
 
 func (r *Runner) check() {
-	c := &r.checks
+	c, all := &r.checks, r.config.Invariants
 	for again := true; again; {
-		for c.next < len(r.config.Invariants) && !r.failed() {
+		for c.next < len(all) && !r.failed() {
+			i := c.next
 			c.next++
-			if r.due(c.next - 1) {
-				r.machine.Invariant(c.next - 1)
+			due := c.which != finalInvariants
+			if !all[i].Always {
+				due = c.which != stepInvariants || r.sampled(i)
+			}
+			if due {
+				r.machine.Invariant(i)
 			}
 		}
 		c.next = 0
@@ -42,16 +47,9 @@ func (r *Runner) check() {
 	}
 }
 
-func (r *Runner) due(i int) bool {
-	always := r.config.Invariants[i].Always
-	switch r.checks.which {
-	case stepInvariants:
-		sample := r.checks.sample + random(i)<<32
-		return always || sample.below(r.config.Steps) == 0
-	case finalInvariants:
-		return !always
-	}
-	return true
+func (r *Runner) sampled(i int) bool {
+	sample := r.checks.sample + random(i)<<32
+	return sample.below(r.config.Steps) == 0
 }
 
 func (r *Runner) nextState() bool {

@@ -20,8 +20,7 @@ type crew struct {
 	epoch   time.Time
 	lanes   []lane // scratch
 
-	quorum  int32 // hands that can run at once in this round
-	arrived atomic.Int32
+	line    barrier
 	pending atomic.Int32 // hands yet to finish this round
 	joined  gate
 	closing bool
@@ -53,6 +52,10 @@ func (r *Runner) hire() {
 // InRound reports whether the workers of a round are running.
 func (r *Runner) InRound() bool { return r.pending.Load() > 0 }
 
+// Met reports whether the latest round started as well as it could: false means that the machine
+// was too busy to run two workers at once, so that passing says little.
+func (r *Runner) Met() bool { return r.line.signal.Load() == together }
+
 // Clock returns the time by which the calls of a round are measured.
 func (r *Runner) Clock() int64 { return int64(time.Since(r.epoch)) }
 
@@ -72,8 +75,7 @@ func (r *Runner) release() {
 		j := r.dice.below(i + 1)
 		r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
 	}
-	r.quorum = int32(min(n, r.procs))
-	r.arrived.Store(0)
+	r.line.reset(min(n, r.procs))
 	r.pending.Store(int32(n))
 	for i, l := range r.lanes {
 		w := r.hands[i]
@@ -115,18 +117,18 @@ func (r *Runner) launchHand(w *Worker) {
 // work runs what is left of w's lane.
 func (r *Runner) work(w *Worker) {
 	round := r.round()
-	if !w.begun {
-		w.begun = true
-		r.arrived.Add(1)
-		spin(patientSpins, func() bool { return r.arrived.Load() >= r.quorum })
-	}
 	for ; w.at < w.end && !r.failed(); w.at++ {
 		c, p := &round[w.at], &r.planned[w.at]
 		p.drawer, p.drawFrom = w, len(w.tape)
 		w.depth, w.start, w.serial, w.cursor = 2, len(w.tape), c.Serial, p.rest
 		w.random = random(derive(r.Seed, uint64(c.Serial)))
+		c.Status = Running
+		if !w.begun {
+			w.begun = true
+			r.line.cross() // as late as can be: the lines above fetch what another core wrote
+		}
 		r.stagger(w)
-		c.Status, c.Start = Running, r.Clock()
+		c.Start = r.Clock()
 		r.machine.Invoke(w, c)
 		r.endLaneCall(w, r.returned(w))
 	}

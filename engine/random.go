@@ -13,8 +13,11 @@ func (r *random) bits() uint64 {
 }
 
 // below returns a number in [0, n).
-func (r *random) below(n int) int {
-	hi, _ := bits.Mul64(r.bits(), uint64(n))
+func (r *random) below(n int) int { return scale(r.bits(), n) }
+
+// scale maps a random word to [0, n) by its high bits, which leaves the low ones for other uses.
+func scale(word uint64, n int) int {
+	hi, _ := bits.Mul64(word, uint64(n))
 	return int(hi)
 }
 
@@ -36,3 +39,16 @@ func derive(seed, n uint64) uint64 {
 	r = random(r.bits() + n)
 	return r.bits()
 }
+
+// CaseSeed returns the seed of case n of a run, from 1. Cases are independent, so they can run in
+// any order. Yet they are spread more evenly than by chance, through the low 16 bits of their seeds.
+func CaseSeed(run uint64, n int) uint64 {
+	const golden = 159 // of 256
+	return derive(run, uint64(n))<<16 | uint64(uint8(derive(run, 0))+uint8(n)*golden)<<8 | uint64(uint8(n-1))
+}
+
+// inTurn returns the one of n things that falls to a case. Any n cases in a row have them all.
+func inTurn(seed uint64, n int) int { return int(uint8(seed)) % n }
+
+// spaced returns a random word that lies far from those of the cases just before and after.
+func spaced(seed uint64) uint64 { return seed>>8<<56 | seed>>16<<8 }

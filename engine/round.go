@@ -12,6 +12,7 @@ type planner struct {
 	firstCall int       // where the round begins in the log
 	firstSpan int       // and on the tape
 	scratch   Tape
+	caseMix   [2]*mix // put aside while the round has its own
 }
 
 // wanted is a call that is yet to be planned.
@@ -38,8 +39,13 @@ func (r *Runner) inventRound() {
 	}
 	r.wanted = r.wanted[:0]
 	busy := 0
+	// A case opens with small rounds, since a race that the detector reports cannot be shrunk.
+	opening := r.steps-r.fillSteps < r.maxSteps/12
 	for worker := range r.workers {
 		n := [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}[r.dice.below(10)]
+		if opening {
+			n = 1
+		}
 		busy += min(n, 1)
 		for range n {
 			r.wanted = append(r.wanted, wanted{rule: r.choose(&r.groups[r.group]), serial: r.nextSerial(), worker: uint8(worker)})
@@ -79,7 +85,13 @@ func (r *Runner) replayRound(calls Tape) {
 	r.beginRound()
 }
 
+// contention is the mix of a round whose calls mostly share their keys, as calls that race do.
+var contention = [2]*mix{crowded, crowded}
+
 func (r *Runner) beginRound() {
+	if r.caseMix = r.main.blend; r.dice.below(2) == 0 {
+		r.main.blend = contention
+	}
 	slices.Reverse(r.wanted) // planRound takes them from the end
 	r.phase, r.planned = planning, r.planned[:0]
 	r.firstCall, r.firstSpan = len(r.calls), len(r.main.tape)
@@ -99,7 +111,7 @@ func (r *Runner) planRound() {
 			r.planned = append(r.planned, planned{from: w.start, to: len(w.tape), rest: w.cursor})
 		}
 	}
-	w.serial = 0
+	w.serial, w.blend = 0, r.caseMix
 	for len(r.planned) > 0 {
 		drop, ok := r.machine.Admit(r.round())
 		if ok {

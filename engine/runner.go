@@ -40,7 +40,8 @@ type progress struct {
 	Case
 	ahead    Tape // the steps of its script or guide that are yet to be taken
 	phase    phase
-	dice     random // decides what is not on the tape: rules to try, sampling, timing
+	dice     random // decides what is not on the tape: rules to try, timing
+	sampling random // apart from dice, so that adding an invariant changes no call
 	serial   uint32
 	attempts int32 // at steps
 	misfit   bool
@@ -166,6 +167,7 @@ func (r *Runner) begin() bool {
 		return false
 	}
 	r.progress = progress{Case: c, phase: settingUp, dice: random(derive(c.Seed, 0)), races: race.Errors()}
+	r.sampling = ^r.dice
 	r.calls = r.calls[:0]
 	if c.Patience != time.Duration(r.patience.Load()) || c.Crash != r.crash.Load() {
 		r.patience.Store(int64(c.Patience))
@@ -192,10 +194,14 @@ func (r *Runner) begin() bool {
 
 // open starts a span of the main tape at the given depth, whose children follow script in a replay.
 func (r *Runner) open(kind Kind, depth int, rule int32, serial uint32, script Tape) {
-	w := r.main
-	w.depth, w.start, w.mode = depth, len(w.tape), inventing
-	w.open(kind, int64(rule), 0, 0, serial)
-	switch {
+	root := r.main.openRoot(kind, depth)
+	root.Value, root.Label = int64(rule), serial
+	r.follow(script)
+}
+
+// follow makes the children of the span just opened follow script, as closely as the case asks.
+func (r *Runner) follow(script Tape) {
+	switch w := r.main; {
 	case script == nil && r.Script == nil:
 	case r.Script != nil:
 		w.Follow(script)

@@ -7,12 +7,12 @@ func (r *Runner) shape() {
 	if r.Guide == nil && r.dice.below(8) == 0 {
 		r.maxSteps = 1 + r.dice.below(c.Steps)
 	}
-	r.all.forget()
+	r.all.start(&r.dice, r.Seed, r.maxSteps)
 	if !c.Concurrent {
 		return
 	}
 	for i := range r.groups {
-		r.groups[i].forget()
+		r.groups[i].start(&r.dice, r.Seed, r.maxSteps)
 	}
 	r.workers = c.MaxWorkers
 	if c.MinWorkers < c.MaxWorkers && r.dice.below(4) == 0 {
@@ -27,5 +27,11 @@ func (r *Runner) choose(s *swarm) int32 {
 	if r.misses > 0 {
 		return s.retry(&r.dice, r.misses)
 	}
-	return s.next(&r.dice, r.maxSteps)
+	if s.left == 0 {
+		s.renew(&r.dice, r.maxSteps)
+		if r.dice.below(2) == 0 {
+			r.main.remix()
+		}
+	}
+	return s.next(&r.dice)
 }

@@ -15,6 +15,8 @@ const (
 	MaxChoices = 1 << 22
 	// MaxDepth is the deepest nesting of one value.
 	MaxDepth = 1000
+	// FreeDepth is the nesting beyond which a large value may be cut short.
+	FreeDepth = 4
 )
 
 // A Source makes the choices from which values are built, and records them on a [Tape].
@@ -113,7 +115,7 @@ func (s *Source) Index(n int, label uint32) int {
 	if c := s.next(Variant); c != nil {
 		v = s.fit(Variant, c.Value, 0, int64(n-1))
 	} else if !s.obeys() {
-		v = int64(s.below(n))
+		v = int64(s.inventIndex(n, label))
 	}
 	s.record(Variant, v, 0, int64(n-1), label)
 	return int(v)
@@ -140,18 +142,6 @@ func (s *Source) Chars(dst []int32, n int, label uint32) {
 	}
 }
 
-// Bytes fills dst, as the elements of an open list.
-func (s *Source) Bytes(dst []byte, label uint32) {
-	if s.mode == inventing {
-		s.inventBytes(dst)
-		recordAll(s, Uint, dst, math.MaxUint8, label)
-		return
-	}
-	for i := range dst {
-		dst[i] = byte(s.integer(Uint, 0, math.MaxUint8, 0, label))
-	}
-}
-
 // An Offer is the pooled values among which [Source.Pick] chooses. It is never empty.
 type Offer interface {
 	Len() int
@@ -174,7 +164,7 @@ func (s *Source) Pick(offer Offer, label uint32) int {
 	case s.obeys():
 		i, s.misfit = 0, true
 	default:
-		i = s.earlier(n)
+		i = s.inventPick(n)
 	}
 	s.record(Pick, offer.ID(i), offer.ID(0), offer.ID(n-1), label)
 	return i
@@ -195,7 +185,7 @@ func (s *Source) OpenVariant(n int, label uint32) int {
 	} else if s.overgrown() {
 		v = int64(s.wayOut(s.depth) % n)
 	} else if !s.obeys() {
-		v = int64(s.below(n))
+		v = int64(s.inventVariant(n))
 	}
 	s.open(Variant, v, 0, int64(n-1), label)
 	return int(v)
@@ -210,7 +200,7 @@ func (s *Source) OpenList(lo, hi int, label uint32) (n int, isNil bool) {
 	if c := s.next(List); c != nil {
 		n, notNil = int(s.fit(List, int64(s.resize(s.children())), int64(lo), int64(hi))), c.Value&1
 	} else if !s.obeys() && !s.overgrown() {
-		n, notNil = s.inventLen(lo, hi, s.depth), int64(s.below(2))
+		n, notNil = s.inventLen(lo, hi), int64(s.below(2))
 	}
 	if n > 0 {
 		notNil = 0
@@ -225,7 +215,7 @@ func (s *Source) OpenOption(label uint32) (present bool) {
 	if s.next(List) != nil {
 		present = s.children() > 0
 	} else if !s.obeys() && !s.overgrown() {
-		present = s.inventPresence(s.depth)
+		present = s.inventPresence()
 	}
 	s.open(List, 0, 0, 1, label)
 	return present
@@ -265,7 +255,7 @@ func (s *Source) Reserve(n int) {
 
 // overgrown reports whether recursive values should now come to an end.
 func (s *Source) overgrown() bool {
-	return s.depth > 24 || s.depth > 4 && len(s.tape)-s.start > 512
+	return s.depth > 24 || s.depth > FreeDepth && len(s.tape)-s.start > 512
 }
 
 func (s *Source) open(kind Kind, v, lo, hi int64, label uint32) {
@@ -279,13 +269,27 @@ func (s *Source) open(kind Kind, v, lo, hi int64, label uint32) {
 	s.depth++
 }
 
+// openRoot begins the span of a step or a call, and returns its choice to be filled in.
+func (s *Source) openRoot(kind Kind, depth int) *Choice {
+	s.depth, s.start, s.mode = depth+1, len(s.tape), inventing
+	c := push(&s.tape)
+	c.Kind, c.Depth = kind, uint16(depth)
+	return c
+}
+
+// push appends a zero to list, to be filled in place: a literal is built on the stack and copied.
+func push[List ~[]T, T any](list *List) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
+}
+
 func (s *Source) record(kind Kind, v, lo, hi int64, label uint32) {
-	s.tape = append(s.tape, Choice{})
-	c := &s.tape[len(s.tape)-1] // filled in place: a literal is built on the stack and copied
+	c := push(&s.tape)
 	c.Value, c.Lo, c.Hi, c.Label, c.Depth, c.Kind = v, lo, hi, label, uint16(s.depth), kind
 }
 
-func recordAll[T byte | int32](s *Source, kind Kind, values []T, hi int64, label uint32) {
+func recordAll(s *Source, kind Kind, values []int32, hi int64, label uint32) {
 	at := len(s.tape)
 	s.tape = slices.Grow(s.tape, len(values))[:at+len(values)]
 	leaf := Choice{Hi: hi, Label: label, Depth: uint16(s.depth), Kind: kind}

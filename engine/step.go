@@ -59,29 +59,29 @@ func (r *Runner) isCall(c *Choice) bool {
 // call plans and runs one call on the main worker.
 func (r *Runner) call(rule int32, serial uint32, script Tape) {
 	r.phase = calling
-	c := r.plan(0, rule, serial, script, 0)
-	if c == nil {
-		r.endCall()
-		return
+	if c := r.plan(0, rule, serial, script, 0); c != nil {
+		c.Status = Running
+		r.machine.Invoke(r.main, c)
+		r.settle(c, r.returned(r.main))
 	}
-	c.Status = Running
-	r.machine.Invoke(r.main, c)
-	r.settle(c, r.returned(r.main))
 	r.endCall()
 }
 
 // plan logs a call and draws its arguments, or returns nil if it is not enabled.
 func (r *Runner) plan(depth int, rule int32, serial uint32, script Tape, worker uint8) *Invocation {
-	r.open(Call, depth, rule, serial, script)
-	r.main.tape[r.main.start].Worker, r.main.serial = worker, serial
-	r.calls = append(r.calls, Invocation{})
-	c := &r.calls[len(r.calls)-1]
+	w := r.main
+	root := w.openRoot(Call, depth)
+	root.Value, root.Label, root.Worker, w.serial = int64(rule), serial, worker, serial
+	if script != nil || r.Script != nil {
+		r.follow(script)
+	}
+	c := push(&r.calls)
 	c.Serial, c.Round, c.Rule, c.Worker, c.Concurrent = serial, r.attempts, rule, worker, depth > 0
 	if !r.machine.Plan(c) {
 		r.unplan()
 		return nil
 	}
-	c.argChoices = int32(len(r.main.tape) - r.main.start - 1)
+	c.argChoices = int32(len(w.tape) - w.start - 1)
 	return c
 }
 
@@ -146,5 +146,6 @@ func (r *Runner) endStep() {
 		r.beginChecks(everyInvariant)
 	case moved:
 		r.beginChecks(stepInvariants)
+		r.check()
 	}
 }

@@ -2,13 +2,40 @@ package engine
 
 import "sort"
 
-// A swarm chooses rules. For a stretch of steps it keeps to a few slots, each filled by weight, so
-// that some rules pause while others pile up, yet over many stretches each gets its weight's share.
+// A swarm chooses rules. For a stretch of steps it keeps to a hand of them, dealt by weight, so that
+// some rules pause while others pile up, yet over many stretches each gets its weight's share.
 type swarm struct {
 	rules  []int32
-	totals []int // running totals of their weights
-	slots  []int32
-	left   int // steps until the slots are filled anew
+	totals []int   // running totals of their weights
+	deck   []int32 // each rule as often as its weight, if that makes at most deckSize
+
+	hand    []int32
+	at      int   // in the hand
+	left    int   // steps in this stretch
+	keep    uint8 // how many steps in 256 move by advance, and not at random
+	advance int
+	star    int // the place among the weights of the rule that this stretch favours
+}
+
+const deckSize = 32
+
+// A pattern is the way a stretch goes through its rules.
+type pattern uint8
+
+const (
+	evenly   pattern = iota
+	leaning          // half the steps take one rule
+	bursting         // nearly all do
+	solely           // all do
+	pausing          // some rules are left out
+	cycling          // a few rules take turns
+	running          // each rule tends to repeat
+)
+
+// patterns are taken in turn by the first stretches of cases, and at random by the others.
+var patterns = [...]pattern{
+	evenly, leaning, pausing, evenly, bursting, running, leaning, cycling,
+	evenly, leaning, pausing, solely, evenly, bursting, leaning, cycling,
 }
 
 func newSwarms(c Config) (all swarm, groups []swarm) {
@@ -25,44 +52,108 @@ func newSwarms(c Config) (all swarm, groups []swarm) {
 }
 
 func (s *swarm) add(rule, weight int) {
-	if n := len(s.totals); n > 0 {
-		weight += s.totals[n-1]
+	if s.rules == nil {
+		room := make([]int32, 6*deckSize)
+		s.rules, s.deck, s.hand = room[:0:deckSize], room[deckSize:deckSize:2*deckSize], room[2*deckSize:2*deckSize]
+		s.totals = make([]int, 0, 8)
+	} else {
+		weight += s.total()
 	}
 	s.rules, s.totals = append(s.rules, int32(rule)), append(s.totals, weight)
-}
-
-func (s *swarm) forget() { s.left = 0 }
-
-func (s *swarm) byWeight(r *random) int32 {
-	return s.rules[sort.SearchInts(s.totals, 1+r.below(s.totals[len(s.totals)-1]))]
-}
-
-func (s *swarm) next(r *random, steps int) int32 {
-	if s.left == 0 {
-		s.refill(r, steps)
+	for len(s.deck) < min(weight, deckSize) {
+		s.deck = append(s.deck, int32(rule))
 	}
+}
+
+func (s *swarm) total() int { return s.totals[len(s.totals)-1] }
+
+// ruleAt returns the rule that has a given place among the weights.
+func (s *swarm) ruleAt(place int) int32 {
+	if place < len(s.deck) {
+		return s.deck[place]
+	}
+	return s.rules[sort.SearchInts(s.totals, place+1)]
+}
+
+func (s *swarm) byWeight(r *random) int32 { return s.ruleAt(r.below(s.total())) }
+
+// start readies s for a case. Cases that follow each other favour different rules first.
+func (s *swarm) start(r *random, seed uint64, steps int) {
+	if s.rules != nil {
+		s.star = scale(spaced(seed), s.total())
+		s.deal(r, patterns[inTurn(seed, len(patterns))], steps)
+	}
+}
+
+// next may be called while steps are left.
+func (s *swarm) next(r *random) int32 {
 	s.left--
-	return s.slots[r.below(len(s.slots))]
+	bits := r.bits()
+	at, onward := scale(bits, len(s.hand)), s.at+s.advance
+	if onward == len(s.hand) {
+		onward = 0
+	}
+	if uint8(bits) < s.keep {
+		at = onward
+	}
+	s.at = at
+	return s.hand[at]
 }
 
-func (s *swarm) refill(r *random, steps int) {
-	n := len(s.rules)
-	size := min([...]int{1, 2, 3, n, n, 2 * n, 2 * n, 3 * n}[r.below(8)], 32)
-	s.left = 1 + r.below(steps)
-	if size == 1 {
-		s.left = 1 + r.below(s.left)
+// renew begins a stretch that favours another rule, so that what one has filled the next may drain.
+func (s *swarm) renew(r *random, steps int) {
+	s.star = (s.star + 1 + r.below(s.total()-1)) % s.total()
+	s.deal(r, patterns[r.below(len(patterns))], steps)
+}
+
+func (s *swarm) deal(r *random, p pattern, steps int) {
+	s.left, s.keep, s.advance, s.at = 1+steps/8+r.below(steps), 0, 0, 0
+	s.hand = append(s.hand[:0], s.deck...)
+	if s.total() > deckSize {
+		for i := range s.hand {
+			s.hand[i] = s.byWeight(r)
+		}
 	}
-	s.slots = s.slots[:0]
-	for range size {
-		s.slots = append(s.slots, s.byWeight(r))
+	n, stars := len(s.hand), 0
+	switch p {
+	case evenly:
+	case leaning:
+		stars = n
+	case bursting:
+		stars, s.left = 5*n, 1+steps/6+r.below(steps/2)
+	case solely:
+		s.hand, stars, s.left = s.hand[:0], 1, 1+r.below(steps)
+	case pausing:
+		s.keepSome(r, max(2, n-1-r.below(n/2)))
+	case cycling:
+		s.keepSome(r, 2+r.below(4))
+		for range r.below(3) {
+			s.hand = append(s.hand, s.hand[r.below(len(s.hand))])
+		}
+		s.keep, s.advance = 240, 1
+	case running:
+		s.at, s.keep = r.below(n), [2]uint8{160, 224}[r.below(2)]
 	}
+	for star := s.ruleAt(s.star); stars > 0; stars-- {
+		s.hand = append(s.hand, star)
+	}
+}
+
+// keepSome cuts the hand down to at most n of its cards, in any order.
+func (s *swarm) keepSome(r *random, n int) {
+	n = min(n, len(s.hand))
+	for i := range n {
+		j := i + r.below(len(s.hand)-i)
+		s.hand[i], s.hand[j] = s.hand[j], s.hand[i]
+	}
+	s.hand = s.hand[:n]
 }
 
 // retry chooses after attempts that made no step. It soon tries every rule in turn, since the only
 // one enabled may weigh little.
 func (s *swarm) retry(r *random, misses int) int32 {
-	if misses >= 2 {
-		s.forget()
+	if misses >= 3 {
+		s.left = 0
 	}
 	if misses > 8 && misses%2 == 0 {
 		return s.rules[misses/2%len(s.rules)]

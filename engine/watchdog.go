@@ -28,11 +28,14 @@ type watched struct {
 }
 
 const (
-	tick = 10 * time.Millisecond
+	tick      = 10 * time.Millisecond
+	quickTick = time.Millisecond // while a hang is expected
 	// A stall is searched for a deadlock after lookAfter, and then ever less often.
-	lookAfter = 100 * time.Millisecond
-	// A case that has failed waits this long for a worker that is parked, probably on the one that failed.
-	grace = 50 * time.Millisecond
+	lookAfter = 50 * time.Millisecond
+	// A case that has failed waits this long for a worker that is parked, probably on the one that
+	// failed, and less long if it is parked on a lock.
+	grace     = 50 * time.Millisecond
+	lockGrace = 4 * time.Millisecond
 )
 
 // Spent reports whether a goroutine has been left stuck, so that the Runner can run no more cases.
@@ -46,10 +49,9 @@ func (r *Runner) watch() {
 	for _, w := range r.hands {
 		r.watched = append(r.watched, watched{Worker: w})
 	}
-	interval := min(tick, max(r.config.Timeout/8, 100*time.Microsecond))
-	timer := time.NewTimer(interval)
+	timer := time.NewTimer(quickTick) // the first case has yet to say what it expects
 	defer timer.Stop()
-	for last := time.Now(); ; timer.Reset(interval) {
+	for last := time.Now(); ; timer.Reset(r.interval()) {
 		select {
 		case <-r.done:
 			return
@@ -60,6 +62,13 @@ func (r *Runner) watch() {
 		r.sample(min(now.Sub(last), 20*tick))
 		last = now
 	}
+}
+
+func (r *Runner) interval() time.Duration {
+	if patience := time.Duration(r.patience.Load()); patience > 0 && patience < grace || r.failed() {
+		return quickTick
+	}
+	return min(tick, max(r.config.Timeout/8, quickTick))
 }
 
 func (r *Runner) sample(elapsed time.Duration) {
@@ -95,10 +104,12 @@ func (r *Runner) sample(elapsed time.Duration) {
 
 func (r *Runner) judgeStall(busy []*watched, still time.Duration, allStill bool) {
 	limit, deadline := r.config.Timeout, r.config.Deadline
-	if patience := time.Duration(r.patience.Load()); patience > 0 {
-		limit = min(limit, patience)
-	} else if r.Spent() {
+	patience := time.Duration(r.patience.Load())
+	if r.Spent() {
 		limit = min(limit, time.Second) // Teardown is likely to meet the same hang
+	}
+	if patience > 0 {
+		limit = min(limit, max(patience, grace)) // a worker that is not parked may only lack a processor
 	}
 	switch {
 	case still >= limit:
@@ -106,10 +117,17 @@ func (r *Runner) judgeStall(busy []*watched, still time.Duration, allStill bool)
 	case still >= time.Second && !deadline.IsZero() && time.Now().After(deadline):
 		r.giveUp(Hang, fmt.Sprintf("still running after %v, as the test's deadline nears", still.Round(time.Second)), busy, look(busy))
 	case !allStill:
-	case r.failed() && still >= max(grace, 2*r.lookedAt) && (r.InRound() || r.Spent()):
+	case r.failed() && (r.InRound() || r.Spent()):
+		if still >= max(lockGrace, 2*r.lookedAt) {
+			r.lookedAt = still
+			if snapshot := look(busy); snapshot.Locked() || snapshot.Blocked() && still >= grace+2*r.Slowest() {
+				r.giveUp(Hang, "", busy, snapshot)
+			}
+		}
+	case patience > 0 && still >= max(patience, 2*r.lookedAt):
 		r.lookedAt = still
 		if snapshot := look(busy); snapshot.Blocked() {
-			r.giveUp(Hang, "", busy, snapshot)
+			r.giveUp(Hang, fmt.Sprintf("still waiting after %v", patience), busy, snapshot)
 		}
 	case still >= r.lookedAt+max(lookAfter, r.lookedAt/2):
 		earlier, snapshot := r.snapshot, look(busy)

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"runtime"
-	"sync/atomic"
 
 	"github.com/hegel/hegel/internal/stall"
 )
@@ -13,9 +11,7 @@ import (
 type Worker struct {
 	Source
 
-	// pulse is odd while user code runs, and changes with every call. The watchdog takes over a
-	// stuck worker by setting its abandoned bit, after which the goroutine touches nothing of ours.
-	pulse    atomic.Uint64
+	pulse    pulse
 	token    *stall.Token
 	serial   uint32
 	previous uint32
@@ -25,8 +21,6 @@ type Worker struct {
 	gate   gate // opened when the lane is ready
 	racing bool // of the main worker: its goroutine is running the first lane
 }
-
-const abandoned = 1 << 63
 
 // Index numbers the workers of a Runner from 0, which is the main worker.
 func (w *Worker) Index() int { return w.index }
@@ -44,26 +38,6 @@ func (w *Worker) LatestSerial() uint32 { return cmp.Or(w.serial, w.previous) }
 
 // Share returns w's place among the workers of the current round, and their number.
 func (w *Worker) Share() (rank, of int) { return w.rank, max(w.of, 1) }
-
-// Enter starts the clock on a call into user code.
-func (w *Worker) Enter() { w.pulse.Add(1) }
-
-// Leave stops the clock. It does not return if the call was given up for hung.
-func (w *Worker) Leave() { w.beat(1) }
-
-// Touch brackets any use of the Source from inside user code, which may have been given up for hung.
-func (w *Worker) Touch() { w.beat(0) }
-
-func (w *Worker) beat(n uint64) {
-	if w.pulse.Add(n)&abandoned != 0 {
-		runtime.Goexit()
-	}
-}
-
-// reclaim leaves the user code that has just unwound, and reports whether w is still ours.
-func (w *Worker) reclaim() bool {
-	return w.pulse.Add(w.pulse.Load()&1)&abandoned == 0
-}
 
 // returned gives the status of a call that came back by itself. A goroutine of its own may have
 // rejected it, or misused the Source, and been unwound in its place.

@@ -72,7 +72,7 @@ func (c *climb) settle(number int, tally tb.Tally, tape engine.Tape) {
 
 // guide returns the guide of a case, or nil for one in four, which keep exploring.
 func (c *climb) guide(number int, seed uint64) engine.Tape {
-	if !c.climbing(number) || seed%4 == 0 {
+	if !c.climbing(number) || seed>>62 == 0 {
 		return nil
 	}
 	for _, best := range slices.Backward(c.bests) {

@@ -112,7 +112,7 @@ func entries(s *engine.Source, n, atLeast int, label uint32, newKey func() bool,
 		keep := newKey()
 		for tries := 0; !keep && spare == 0; tries++ {
 			if tries > 1000+200*atLeast { // enough to find the last key of a space that just suffices
-				if tape := s.Tape(); tape[len(tape)-1].Depth > freeDepth {
+				if tape := s.Tape(); tape[len(tape)-1].Depth > engine.FreeDepth { // the lack may be the engine's doing
 					s.Reject()
 				}
 				s.Misuse("cannot find %d different keys for a map; lower its minimum length, or widen its keys", atLeast)
@@ -129,7 +129,3 @@ func entries(s *engine.Source, n, atLeast int, label uint32, newKey func() bool,
 		s.Close()
 	}
 }
-
-// freeDepth is the depth beyond which the engine may cut a large value short.
-// A lack of keys down there is no fault of the generator.
-const freeDepth = 4

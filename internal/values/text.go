@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,16 +27,40 @@ const (
 
 	listed     = 160 // characters in the three lists above
 	allUnicode = listed + unicode.MaxRune + 1 - utf8.RuneSelf - (surrogateMax + 1 - surrogateMin)
-	// Past allUnicode, indexes stand for separators, which are too rare among the printable
-	// characters to make paths and lists. They take three quarters of the widest draws.
-	withSeparators = 4 * allUnicode
 )
 
+var listedRunes = [listed]rune([]rune(printable + controls + awkward))
+
+// themes are characters that parsers and encoders treat as belonging together.
+var themes = []string{
+	"a/", "ab/.", "a.-_", "ab ", "a \t\n", "a\r\n", "\r\n", "a,\"\n", "\\n\n\"", "\\\"'a", "aA", "aAbB", "019", "01-.+e",
+	"%20+a", "a=&;:", "<>&;a/", "a*?[]", "a{}()$", "a\x00", "a\u00e9\u4e16\U0001f600", "\u00e9\u00df\u0130\u0301\u212a\ufffd\U00010000k",
+}
+
 var (
-	listedRunes = [listed]rune([]rune(printable + controls + awkward))
-	separators  = [...]int32{0, 0, 0, 1, 1, 52, 62, 62, 63, 63, 63, 64, 64, 64, 65, 67} // "aaabb0  ...///-,"
-	charLabel   = mix(Label(reflect.TypeFor[string]()), "[]")
+	anyRune = engine.Alphabet{
+		Size: allUnicode, Common: listed, Kind: engine.Variant, Label: mix(Label(reflect.TypeFor[string]()), "[]"),
+		Themes: numbered(themes, func(theme string) (indexes []int32) {
+			for _, r := range theme {
+				indexes = append(indexes, int32(slices.Index(listedRunes[:], r)))
+			}
+			return indexes
+		}),
+	}
+	byteThemes = numbered(slices.Concat(themes, slices.Repeat([]string{"\x00\xff", "\x00\x01\x7f\x80\xfe\xff"}, 3)), func(theme string) (values []int32) {
+		for _, b := range []byte(theme) {
+			values = append(values, int32(b))
+		}
+		return values
+	})
 )
+
+func numbered(themes []string, number func(string) []int32) (all [][]int32) {
+	for _, theme := range themes {
+		all = append(all, number(theme))
+	}
+	return all
+}
 
 // A text generates strings. Its length counts characters.
 type text struct {
@@ -59,36 +84,26 @@ func newText(label uint32, alphabet string, n length) (text, error) {
 }
 
 func (x *text) draw(s *engine.Source) string {
-	n, _ := s.OpenList(x.lo, x.hi, x.label)
-	var fewChars [32]int32
-	var fewBytes [64]byte
-	chars, out := fewChars[:min(n, len(fewChars))], fewBytes[:0]
-	if n > len(chars) {
-		chars, out = make([]int32, n), make([]byte, 0, n)
+	alphabet := &anyRune
+	if size := len(x.ascii) + len(x.runes); size > 0 {
+		alphabet = &engine.Alphabet{Size: size, Kind: engine.Variant, Label: x.label + 1}
 	}
+	chars, _ := s.Text(alphabet, x.lo, x.hi, x.label)
+	out := make([]byte, 0, 128)
 	switch {
 	case x.ascii != "":
-		s.Chars(chars, len(x.ascii), x.label+1)
 		for _, c := range chars {
 			out = append(out, x.ascii[c])
 		}
 	case x.runes != nil:
-		s.Chars(chars, len(x.runes), x.label+1)
 		for _, c := range chars {
 			out = utf8.AppendRune(out, x.runes[c])
 		}
 	default:
-		s.Chars(chars, withSeparators, charLabel)
-		for i, c := range chars {
-			if c >= allUnicode {
-				c = separators[int(c)%len(separators)]
-				tape := s.Tape()
-				tape[len(tape)-n+i].Value = int64(c) // so that it shrinks as the character it is
-			}
+		for _, c := range chars {
 			out = utf8.AppendRune(out, defaultRune(c))
 		}
 	}
-	s.Close()
 	return string(out)
 }
 
@@ -131,13 +146,15 @@ func bytesFiller(t reflect.Type, alphabet string, size length) (Filler, error) {
 		}
 		return func(s *engine.Source, at raw.Addr) { store(at, []byte(x.draw(s))) }, err
 	}
+	anyByte := &engine.Alphabet{Size: 256, Kind: engine.Uint, Label: elemLabel, Themes: byteThemes}
 	return func(s *engine.Source, at raw.Addr) {
 		var b []byte
-		if n, isNil := s.OpenList(size.lo, size.hi, label); !isNil {
-			b = make([]byte, n)
-			s.Bytes(b, elemLabel)
+		if values, isNil := s.Text(anyByte, size.lo, size.hi, label); !isNil {
+			b = make([]byte, len(values))
+			for i, v := range values {
+				b[i] = byte(v)
+			}
 		}
-		s.Close()
 		store(at, b)
 	}, nil
 }
