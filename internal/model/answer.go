@@ -70,8 +70,9 @@ func (j *judge) differ(c *engine.Invocation, a answer, p *pairing) *difference {
 			continue
 		}
 		v := want.Value(a.frame)
-		if v.Kind() == reflect.Func {
-			v.Set(j.keep(v, a.method)) // it may not yield twice, and the report needs it too
+		// An iterator may not yield twice, and the report needs it too. Partners must not be copied, though.
+		if v.Kind() == reflect.Func && len(p.Pools) == 0 {
+			v.Set(j.keep(v, a.method))
 		}
 		if !j.equal(got.Value(after), v, p) {
 			return &difference{0, got.Value(after), v}

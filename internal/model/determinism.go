@@ -3,6 +3,7 @@ package model
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/registry"
@@ -31,22 +32,12 @@ func (s *self) keepCanary() {
 // Map order shows a second time in one replay out of eight, at worst, so this many all but never miss it.
 const determinismReplays = 100
 
-// requireSameSearch repeats a search that found no order, since chance may have barred the right
-// one at any step. Replays are spared that: the case that they come from has been through it.
-func (s *self) requireSameSearch(outcomes []outcome) {
-	if s.in.Runner.Replaying() {
-		return
-	}
-	limit := s.stage.rehearsed + 4*maxRehearsed
-	for i := 0; i < determinismReplays && s.stage.rehearsed < limit; i++ {
-		s.search(0, &order{}, outcomes)
-	}
-}
+// maxVetting bounds the repeats of a whole search, which may be long.
+const maxVetting = time.Second
 
-// requireDeterminism ends the run with a usage error unless the system, run sequentially, always
-// agrees with the longest order and always refuses the next calls in the same way. Earlier cases must
-// still hold too, which exposes a slow clock. It returns the refusals.
-func (s *self) requireDeterminism(longest *order, next []*part) []refusal {
+// vet checks that earlier cases still hold, which exposes a slow clock, and that the search which
+// has just failed always goes the same way, since chance may have barred the right order at any step.
+func (s *self) vet(outcomes []outcome) {
 	for i := range s.canaries {
 		c, o := &s.canaries[i], &order{}
 		for _, p := range c.parts {
@@ -56,8 +47,22 @@ func (s *self) requireDeterminism(longest *order, next []*part) []refusal {
 			s.stage.stopAt(odd)
 		}
 	}
+	for i, start := 0, time.Now(); i < determinismReplays && time.Since(start) < maxVetting; i++ {
+		s.search(0, &order{}, outcomes)
+	}
+}
+
+// requireDeterminism ends the run with a usage error unless the system, run sequentially, always
+// agrees with the longest order and always refuses the next calls in the same way. It returns the
+// refusals. The thousands of replays that shrink a failure need not prove that each time.
+func (s *self) requireDeterminism(longest *order, next []*part, outcomes []outcome) []refusal {
+	replays := len(next)
+	if !s.in.Runner.Replaying() || slices.ContainsFunc(next, func(p *part) bool { return !s.vetted[p.Rule] }) {
+		s.vet(outcomes)
+		replays = max(determinismReplays, 2*len(next))
+	}
 	refusals := make([]refusal, len(next))
-	for replay := range max(determinismReplays, len(next)*2) {
+	for replay := range replays {
 		i := replay % len(next)
 		if odd := s.stage.reach(&s.play.setup, longest); odd != nil {
 			s.stage.stopAt(odd)
@@ -70,6 +75,9 @@ func (s *self) requireDeterminism(longest *order, next []*part) []refusal {
 		} else if !s.alike(refusals[i], now) {
 			s.stage.stopAt(next[i])
 		}
+	}
+	for _, p := range next {
+		s.vetted[p.Rule] = true
 	}
 	return refusals
 }

@@ -32,6 +32,7 @@ type self struct {
 	// canaries are plays that were explained, one for each rule. See requireDeterminism.
 	canaries []canary
 	covered  []bool
+	vetted   []bool // by rule: it has been refused, and the refusal stood up to every replay
 }
 
 // A play is a case as the system ran it.
@@ -69,7 +70,7 @@ func (o *order) parts() []*part {
 
 // NewSelf returns the oracle of a machine that has a system and no model.
 func NewSelf(in *instance.Instance) instance.Oracle {
-	s := &self{judge: judge{in: in, ledger: newLedger(in.Registry, nil)}, covered: make([]bool, len(in.Plans))}
+	s := &self{judge: judge{in: in, ledger: newLedger(in.Registry, nil)}, covered: make([]bool, len(in.Plans)), vetted: make([]bool, len(in.Plans))}
 	s.stage = &stage{judge: &s.judge, understudy: in.Understudy()}
 	return s
 }
@@ -95,7 +96,7 @@ func (s *self) Judge(calls []engine.Invocation) {
 	p := s.play
 	for i := range calls {
 		if c := &calls[i]; c.Status == engine.Completed {
-			s.record(c)
+			s.record(c, calls)
 		}
 	}
 	if calls[0].Concurrent {
@@ -120,17 +121,16 @@ func (s *self) Judge(calls []engine.Invocation) {
 	case len(result.Order) < p.prelude: // these ran one after another in the real run too
 		s.stage.stopAt(p.calls[result.Next[0]])
 	default:
-		s.requireSameSearch(r.outcomes)
 		next := make([]*part, len(result.Next))
 		for i, op := range result.Next {
 			next[i] = p.calls[op]
 		}
-		s.fail(result.Last, next)
+		s.fail(result.Last, next, r.outcomes)
 	}
 }
 
-func (s *self) record(c *engine.Invocation) {
-	p := &part{Invocation: *c}
+func (s *self) record(c *engine.Invocation, step []engine.Invocation) {
+	p := &part{Invocation: *c, added: addedBy(s.in, c.Serial, step...)}
 	if s.in.MayUnwind() {
 		p.choices = s.in.Runner.Draws(c)
 	}
@@ -138,7 +138,6 @@ func (s *self) record(c *engine.Invocation) {
 	shift := int64(c.Round+1) << 8
 	op := linear.Op{Worker: int(c.Worker), Start: c.Start + shift, End: c.End + shift}
 	if !c.Concurrent {
-		p.added = addedBy(s.in, c.Serial)
 		op.Start, op.End = s.clock+1, s.clock+1
 	}
 	s.clock = max(s.clock, op.End)
@@ -186,12 +185,12 @@ func (r *rehearser) Step(o *order, op int) (*order, bool) {
 	return r.at, true
 }
 
-func (s *self) fail(longest *order, next []*part) {
+func (s *self) fail(longest *order, next []*part, outcomes []outcome) {
 	v := &verdict{ordered: true}
 	for _, p := range longest.parts() {
 		v.order = append(v.order, p.Serial)
 	}
-	v.refusals = s.requireDeterminism(longest, next)
+	v.refusals = s.requireDeterminism(longest, next, outcomes)
 	s.verdict = v
 	s.in.Runner.Fail(&engine.Failure{Cause: engine.Mismatch, Serial: next[0].Serial,
 		Message: "not linearizable: no sequential order of the calls gives these results"})

@@ -15,6 +15,7 @@ type stage struct {
 	understudy *instance.Instance
 	standing   bool // the understudy has a machine, to be torn down
 	pairs      pairing
+	astray     bool // its pools have been given values that cannot be told from the real run's
 
 	setup     *part
 	at        *order // what the machine has been through; nil if that is of no further use
@@ -41,7 +42,7 @@ func (st *stage) reach(setup *part, o *order) (odd *part) {
 		return nil
 	}
 	st.strike()
-	st.setup, st.pairs, st.standing = setup, st.newPairing(), true
+	st.setup, st.pairs, st.standing, st.astray = setup, st.newPairing(), true, false
 	if out := st.rehearse(setup, st.understudy.Setup); out.Failure != nil || out.Rejected {
 		return setup
 	}
@@ -84,7 +85,8 @@ func (st *stage) perform(p *part) outcome {
 	}
 	out := st.rehearse(p, func() { st.understudy.Invoke(st.understudy.Runner.Main(), &c) })
 	switch {
-	case out.Misfit:
+	// In a round, pools stand still, while here each call sees what those before it took.
+	case out.Misfit || (out.Rejected || st.astray) && slices.ContainsFunc(p.choices, isPick):
 		st.reason = "draws other values"
 		return unfit
 	case out.Rejected:
@@ -102,6 +104,8 @@ func (st *stage) perform(p *part) outcome {
 	return agrees
 }
 
+func isPick(c engine.Choice) bool { return c.Kind == engine.Pick }
+
 // refusal says how the call p, just performed, did not agree.
 func (st *stage) refusal(p *part) refusal {
 	if st.reason != "" {
@@ -112,25 +116,29 @@ func (st *stage) refusal(p *part) refusal {
 
 // pairAdded pairs the handles that p pooled by hand with those that its rehearsal did.
 func (st *stage) pairAdded(p *part) {
-	if len(p.added) == 0 {
+	theirs := addedBy(st.understudy, p.Serial)
+	if len(theirs) != len(p.added) {
+		st.astray = true
 		return
 	}
-	theirs := addedBy(st.understudy, p.Serial)
-	for i, handle := range p.added[:min(len(p.added), len(theirs))] {
-		st.pairs.pair(pair{st.ledger.number(handle), partner{st.in.PoolOf(reflect.TypeOf(handle)), theirs[i]}})
+	for i, handle := range p.added {
+		if pool := st.in.PoolOf(reflect.TypeOf(handle)); pool >= 0 {
+			st.pairs.pair(pair{st.ledger.number(handle), partner{pool, theirs[i]}})
+		}
 	}
 }
 
-// addedBy returns what the latest call, or Setup, has given to Pool.Add.
-func addedBy(in *instance.Instance, serial uint32) (added []any) {
+// addedBy returns what Setup, the latest call, or a call of the latest round has given to Pool.Add.
+func addedBy(in *instance.Instance, serial uint32, round ...engine.Invocation) (added []any) {
 	if in.Home == nil {
 		return nil
 	}
 	for _, a := range slices.Backward(in.Home.Additions()) {
-		if a.Serial != serial {
+		if a.Serial == serial {
+			added = append(added, a.Value)
+		} else if !slices.ContainsFunc(round, func(c engine.Invocation) bool { return c.Serial == a.Serial }) {
 			break
 		}
-		added = append(added, a.Value)
 	}
 	return added
 }
