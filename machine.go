@@ -41,12 +41,13 @@ func newDiscovery(reg *registry.Registry, found problems) *discovery {
 var discoveries sync.Map // by reflect.Type
 
 func discoveryOf(t reflect.Type, use []values.Override) *discovery {
-	if d, ok := discoveries.Load(t); ok && len(use) == 0 {
-		return d.(*discovery)
+	known, ok := discoveries.Load(t)
+	if !ok {
+		known, _ = discoveries.LoadOrStore(t, newDiscovery(discover(t, nil)))
 	}
-	d := newDiscovery(discover(t, use)) // Use decides which of a system's methods can be called
-	if len(use) == 0 {
-		discoveries.Store(t, d)
+	d := known.(*discovery)
+	if len(use) > 0 && d.registry.Sut != nil && d.registry.Model == nil {
+		return newDiscovery(discover(t, use)) // Use decides which of the system's methods can be called
 	}
 	return d
 }

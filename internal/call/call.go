@@ -14,15 +14,16 @@ type Slot struct {
 	Type   reflect.Type
 	Offset uintptr
 	// Word says that the value is a bool or an integer, whose bits are all there is to it.
-	Word bool
-	size uintptr
+	Word    bool
+	size    uintptr
+	pointer raw.Type
 }
 
 // In returns the slot's address in a frame.
 func (s Slot) In(frame raw.Addr) raw.Addr { return frame.Add(s.Offset) }
 
 // Value returns what the slot holds in a frame, as a settable value.
-func (s Slot) Value(frame raw.Addr) reflect.Value { return s.In(frame).Value(s.Type) }
+func (s Slot) Value(frame raw.Addr) reflect.Value { return s.pointer.At(s.In(frame)) }
 
 // CopyWord stores the value at src, of the slot's type, in a frame.
 func (s Slot) CopyWord(frame, src raw.Addr) { copy(s.In(frame).Bytes(s.size), src.Bytes(s.size)) }
@@ -36,6 +37,8 @@ func (s Slot) SameWord(frame, other raw.Addr) bool {
 type Layout struct {
 	In, Out []Slot
 	frame   reflect.Type
+	frames  reflect.Type // a slice of them
+	registers
 }
 
 // NewLayout lays out a frame.
@@ -53,9 +56,11 @@ func NewLayout(in, out []reflect.Type) *Layout {
 	slots := make([]Slot, len(in)+len(out))
 	for i := range slots {
 		f := frame.Field(i)
-		slots[i] = Slot{f.Type, f.Offset, f.Type.Kind() <= reflect.Uintptr, f.Type.Size()}
+		slots[i] = Slot{f.Type, f.Offset, f.Type.Kind() <= reflect.Uintptr, f.Type.Size(), raw.TypeOf(f.Type)}
 	}
-	return &Layout{In: slots[:len(in):len(in)], Out: slots[len(in):], frame: frame}
+	l := &Layout{In: slots[:len(in):len(in)], Out: slots[len(in):], frame: frame, frames: reflect.SliceOf(frame)}
+	l.assign()
+	return l
 }
 
 // Size returns the distance between one frame and the next.
@@ -63,32 +68,29 @@ func (l *Layout) Size() uintptr { return l.frame.Size() }
 
 // New returns the first of n zeroed frames, side by side.
 func (l *Layout) New(n int) raw.Addr {
-	return raw.OfValue(reflect.MakeSlice(reflect.SliceOf(l.frame), n, n).Index(0))
+	return raw.Target(reflect.MakeSlice(l.frames, n, n))
 }
 
 // A Func is a function bound to a layout.
 type Func struct {
-	fn     reflect.Value
-	layout *Layout
-	direct direct
+	call    func(*Func, raw.Addr)
+	closure raw.Addr // fn, as a variable of its type holds it
+	layout  *Layout
+	fn      reflect.Value
 }
 
 // Bind prepares fn to be called on frames of l, whose slots must be laid out as fn's parameters and
 // results are. A pointer's slot may have any pointer type.
-func Bind(fn reflect.Value, l *Layout) *Func {
-	f := &Func{fn: fn, layout: l}
-	f.direct.prepare(fn, l)
+func Bind(fn reflect.Value, l *Layout) Func {
+	f := Func{call: l.direct, closure: raw.Held(fn.Interface()), layout: l, fn: fn}
+	if f.call == nil {
+		f.call = (*Func).reflectCall
+	}
 	return f
 }
 
 // Call passes the arguments in frame to the function, and stores its results there.
-func (f *Func) Call(frame raw.Addr) {
-	if f.direct.call != nil {
-		f.direct.call(&f.direct, frame)
-	} else {
-		f.reflectCall(frame)
-	}
-}
+func (f *Func) Call(frame raw.Addr) { f.call(f, frame) }
 
 func (f *Func) reflectCall(frame raw.Addr) {
 	t := f.fn.Type()

@@ -80,7 +80,7 @@ func TestCallsWithoutResultsSeeTheirArguments(t *testing.T) {
 	frame := layout.New(1)
 	layout.In[0].Value(frame).SetInt(-3)
 	layout.In[2].Value(frame).SetInt(-300)
-	Bind(v, layout).Call(frame)
+	new(Bind(v, layout)).Call(frame)
 	if seen != "-3 false -300" {
 		t.Errorf("saw %q", seen)
 	}

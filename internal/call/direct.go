@@ -18,12 +18,13 @@ const (
 	maxOut = 5
 )
 
-type direct struct {
-	call    func(*direct, raw.Addr) // nil if the signature does not fit
-	closure unsafe.Pointer
-	in      [maxIn]uintptr // offsets in the frame
-	out     [maxOut]word
+type registers struct {
+	direct caller         // nil if the signature does not fit
+	in     [maxIn]uintptr // offsets in the frame
+	out    [maxOut]word
 }
+
+type caller = func(*Func, raw.Addr)
 
 // A word is what one register carries.
 type word struct {
@@ -31,26 +32,24 @@ type word struct {
 	pointer      bool
 }
 
-func (d *direct) prepare(fn reflect.Value, l *Layout) {
+// assign gives each word of the signature its register, if they all fit.
+func (l *Layout) assign() {
 	in, inFits := words(l.In)
 	out, outFits := words(l.Out)
 	if !inFits || !outFits || len(in) > maxIn || len(out) > maxOut {
 		return
 	}
-	held := reflect.New(fn.Type()).Elem()
-	held.Set(fn)
-	d.closure = *raw.As[unsafe.Pointer](raw.OfValue(held))
 	for i, w := range in {
-		d.in[i] = w.offset
+		l.in[i] = w.offset
 	}
-	copy(d.out[:], out)
+	copy(l.out[:], out)
 	switch {
 	case len(out) > 0:
-		d.call = choose1(&d.out)
+		l.direct = choose1(&l.out)
 	case len(in) <= 3:
-		d.call = callShort
+		l.direct = callShort
 	default:
-		d.call = callWith[uintptr, uintptr, uintptr, uintptr, uintptr]
+		l.direct = callWith[uintptr, uintptr, uintptr, uintptr, uintptr]
 	}
 }
 
@@ -89,28 +88,31 @@ func appendWords(all []word, t reflect.Type, at uintptr) (_ []word, fits bool) {
 }
 
 // load reads a whole word. The callee ignores what lies above a shorter argument.
-func (d *direct) load(frame raw.Addr, i int) uintptr { return *raw.As[uintptr](frame.Add(d.in[i])) }
+func (d *registers) load(frame raw.Addr, i int) uintptr { return *raw.As[uintptr](frame.Add(d.in[i])) }
 
-func callShort(d *direct, frame raw.Addr) {
-	fn := *(*func(_, _, _ uintptr))(unsafe.Pointer(&d.closure))
+func callShort(f *Func, frame raw.Addr) {
+	d, fn := &f.layout.registers, *(*func(_, _, _ uintptr))(unsafe.Pointer(&f.closure))
 	fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2))
 }
 
 // A register is typed as a pointer exactly when it returns one, for the collector's sake.
 type register interface{ uintptr | unsafe.Pointer }
 
-func callWith[A, B, C, D, E register](d *direct, frame raw.Addr) {
-	fn := *(*func(_, _, _, _, _, _, _, _, _ uintptr) (A, B, C, D, E))(unsafe.Pointer(&d.closure))
-	a, b, c, e, f := fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2), d.load(frame, 3),
+func callWith[A, B, C, D, E register](f *Func, frame raw.Addr) {
+	d, fn := &f.layout.registers, *(*func(_, _, _, _, _, _, _, _, _ uintptr) (A, B, C, D, E))(unsafe.Pointer(&f.closure))
+	r0, r1, r2, r3, r4 := fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2), d.load(frame, 3),
 		d.load(frame, 4), d.load(frame, 5), d.load(frame, 6), d.load(frame, 7), d.load(frame, 8))
-	store(frame, &d.out[0], a)
+	store(frame, &d.out[0], r0)
 	if d.out[1].size == 0 {
 		return
 	}
-	store(frame, &d.out[1], b)
-	store(frame, &d.out[2], c)
-	store(frame, &d.out[3], e)
-	store(frame, &d.out[4], f)
+	store(frame, &d.out[1], r1)
+	if d.out[2].size == 0 {
+		return
+	}
+	store(frame, &d.out[2], r2)
+	store(frame, &d.out[3], r3)
+	store(frame, &d.out[4], r4)
 }
 
 func store[R register](frame raw.Addr, w *word, v R) {
@@ -127,8 +129,6 @@ func store[R register](frame raw.Addr, w *word, v R) {
 }
 
 // The choose functions pick the instance of callWith for a signature, one register at a time.
-
-type caller = func(*direct, raw.Addr)
 
 func choose1(out *[maxOut]word) caller {
 	if out[0].pointer {

@@ -2,13 +2,9 @@
 
 package call
 
-import (
-	"reflect"
-
-	"github.com/hegel/hegel/internal/raw"
-)
+import "github.com/hegel/hegel/internal/raw"
 
 // Elsewhere every call goes through reflect.
-type direct struct{ call func(*direct, raw.Addr) }
+type registers struct{ direct func(*Func, raw.Addr) }
 
-func (*direct) prepare(reflect.Value, *Layout) {}
+func (*Layout) assign() {}

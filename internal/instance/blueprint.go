@@ -40,6 +40,7 @@ type Plan struct {
 	changeable []bool // by parameter
 	mutable    bool   // an argument or result can change after the fact
 	plain      bool   // nothing follows its return, unless it is judged
+	guarded    bool   // it is hooked, or needs a pool
 	hooked     bool   // it has a Pre_ or Gen_, on the machine or the model
 }
 
@@ -55,6 +56,9 @@ type pooledResult struct {
 
 // IsShared reports whether a field is tagged to be left alone by copies.
 func IsShared(f reflect.StructField) bool {
+	if f.Tag == "" {
+		return false
+	}
 	tag, _ := tags.Parse(f.Tag)
 	return tag.Shared
 }
@@ -83,9 +87,10 @@ func scopeOf(overrides []values.Override) *values.Scope {
 }
 
 func fromPool(i int, t reflect.Type) values.Filler {
+	typ := raw.TypeOf(t)
 	return func(s *engine.Source, at raw.Addr) {
 		h := s.Owner.(*hand)
-		SetAny(at.Value(t), h.home.Pool(i).Draw(h.worker, false).Value)
+		SetAny(typ.At(at), h.home.Pool(i).Draw(h.worker, false).Value)
 	}
 }
 
@@ -98,12 +103,19 @@ func SetAny(dst reflect.Value, v any) {
 	}
 }
 
+// Machines share these copiers, and so what they have learnt of each type.
+var (
+	prototypes = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return t == reflect.TypeFor[pool.Pool]() }})
+	snapshots  = deep.New(deep.Shared{Field: IsShared})
+)
+
 // NewBlueprint prepares reg, with the user's generators for some types. It returns every problem.
 func NewBlueprint(reg *registry.Registry, use []values.Override) (*Blueprint, []string) {
 	b := &Blueprint{Registry: reg, scope: newScope(reg, use), setupScope: scopeOf(use)}
-	isPool := func(t reflect.Type) bool { return t == reflect.TypeFor[pool.Pool]() }
-	b.Copier = deep.New(deep.Shared{Field: IsShared, Type: isPool})
-	b.Snapshots = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return reg.PoolOf(t) >= 0 }})
+	b.Copier, b.Snapshots = prototypes, snapshots
+	if len(reg.Pools) > 0 {
+		b.Snapshots = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return reg.PoolOf(t) >= 0 }})
+	}
 
 	var problems []string
 	for _, f := range reg.Drawn {
@@ -116,16 +128,19 @@ func NewBlueprint(reg *registry.Registry, use []values.Override) (*Blueprint, []
 	if reg.Setup != nil {
 		b.setup = arguments(b.setupScope, reg.Setup, &problems)
 	}
-	methods := []*registry.Method{reg.Setup, reg.Teardown}
+	note := func(methods ...*registry.Method) {
+		b.usesT = b.usesT || slices.ContainsFunc(methods, func(m *registry.Method) bool { return m != nil && len(m.Given) > 0 })
+	}
+	note(reg.Setup, reg.Teardown)
+	b.Plans = make([]Plan, 0, len(reg.Rules))
 	for _, rule := range reg.Rules {
 		b.Plans = append(b.Plans, b.plan(rule, use, &problems))
 		s := rule.Spec
-		methods = append(methods, rule.Method, rule.Pre, rule.Gen, s.Step, s.Post, s.Pre, s.Ready, s.Gen)
+		note(rule.Method, rule.Pre, rule.Gen, s.Step, s.Post, s.Pre, s.Ready, s.Gen)
 	}
 	for _, inv := range reg.Invariants {
-		methods = append(methods, inv.Method)
+		note(inv.Method)
 	}
-	b.usesT = slices.ContainsFunc(methods, func(m *registry.Method) bool { return m != nil && len(m.Given) > 0 })
 	return b, problems
 }
 
@@ -141,8 +156,9 @@ func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[
 		if i := b.PoolOf(param.Type); i >= 0 && generated && !overridden {
 			p.needs = append(p.needs, i)
 		}
-		p.mutable = p.mutable || b.Mutable(param.Type)
-		p.changeable = append(p.changeable, b.Mutable(param.Type) && param.Type.Kind() != reflect.Func)
+		mutable := b.Mutable(param.Type)
+		p.mutable = p.mutable || mutable
+		p.changeable = append(p.changeable, mutable && param.Type.Kind() != reflect.Func)
 	}
 	for _, result := range rule.Results {
 		if i := b.PoolOf(result.Type); i >= 0 {
@@ -150,7 +166,7 @@ func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[
 		}
 		p.mutable = p.mutable || b.Mutable(result.Type)
 	}
-	p.plain = len(rule.Results) == 0
+	p.plain, p.guarded = len(rule.Results) == 0, p.hooked || len(p.needs) > 0
 	return p
 }
 

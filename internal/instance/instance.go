@@ -62,18 +62,26 @@ type Instance struct {
 	// Original makes the next case run on the prototype itself.
 	Original bool
 
+	plans      []Plan // the Blueprint's, nearer to hand
+	dictated   bool
 	oracle     Oracle
 	hands      []hand // by worker
 	arenas     []call.Arena
-	scratch    map[*registry.Method]raw.Addr
-	checks     []raw.Addr // a frame for each invariant
-	scope      *tb.Scope  // nil if no method takes a T
+	scratch    []scratch
+	checks     []scratch // by invariant
+	scope      *tb.Scope // nil if no method takes a T
 	sut        raw.Addr
 	understudy bool // its failures are not reported
 	judged     bool // results will be compared
 	snapshots  bool // arguments and results are being copied
 
 	lifecycle
+}
+
+// A scratch is the one frame in which the main worker calls a method.
+type scratch struct {
+	*registry.Method
+	frame raw.Addr
 }
 
 // A hand is what one worker needs to run user code.
@@ -87,7 +95,7 @@ type hand struct {
 
 // New returns an Instance of s, with a Runner of its own.
 func New(s *Subject) *Instance {
-	in := &Instance{Subject: s, scratch: map[*registry.Method]raw.Addr{}}
+	in := &Instance{Subject: s, plans: s.Plans, dictated: s.Dictation != nil}
 	engine.NewRunner(s.Config, func(r *engine.Runner) engine.Machine {
 		in.Runner = r
 		return in
@@ -105,7 +113,7 @@ func New(s *Subject) *Instance {
 		in.arenas[i] = call.NewArena(s.Plans[i].Layout, s.Plans[i].Width())
 	}
 	for _, inv := range s.Invariants {
-		in.checks = append(in.checks, inv.Layout.New(1))
+		in.checks = append(in.checks, scratch{inv.Method, inv.Layout.New(1)})
 	}
 	if s.NewOracle != nil {
 		in.oracle, in.judged = s.NewOracle(in), true
@@ -147,11 +155,13 @@ func (in *Instance) keep(v any) any {
 
 // Scratch returns a frame for m, the same every time. It is for the main worker.
 func (in *Instance) Scratch(m *registry.Method) raw.Addr {
-	frame, ok := in.scratch[m]
-	if !ok {
-		frame = m.Layout.New(1)
-		in.scratch[m] = frame
+	for _, s := range in.scratch {
+		if s.Method == m {
+			return s.frame
+		}
 	}
+	frame := m.Layout.New(1)
+	in.scratch = append(in.scratch, scratch{m, frame})
 	return frame
 }
 
@@ -212,14 +222,18 @@ func (in *Instance) Stop(f *engine.Failure) {
 func (in *Instance) failIf(m *registry.Method, frame raw.Addr, serial uint32) bool {
 	err := m.Err(frame)
 	if err != nil {
-		in.Runner.Fail(&engine.Failure{Cause: engine.Assertion, Serial: serial, Value: err, Site: m.Site()})
+		in.refute(m, serial, err)
 	}
 	return err != nil
 }
 
+func (in *Instance) refute(m *registry.Method, serial uint32, result any) {
+	in.Runner.Fail(&engine.Failure{Cause: engine.Assertion, Serial: serial, Value: result, Site: m.Site()})
+}
+
 // Invariant implements [engine.Machine].
 func (in *Instance) Invariant(i int) {
-	m, frame := in.Invariants[i].Method, in.checks[i]
+	m, frame := in.checks[i].Method, in.checks[i].frame
 	in.Call(m, in.Machine, frame)
 	if len(m.Results) > 0 {
 		in.verdict(m, frame, 0)
@@ -231,7 +245,7 @@ func (in *Instance) verdict(m *registry.Method, frame raw.Addr, serial uint32) {
 	if m.ReturnsError() {
 		in.failIf(m, frame, serial)
 	} else if !m.Bool(frame) {
-		in.Runner.Fail(&engine.Failure{Cause: engine.Assertion, Serial: serial, Value: false, Site: m.Site()})
+		in.refute(m, serial, false)
 	}
 }
 

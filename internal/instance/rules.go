@@ -8,22 +8,16 @@ import (
 	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/deep"
 	"github.com/hegel/hegel/internal/raw"
-	"github.com/hegel/hegel/internal/registry"
 )
 
 // Plan implements [engine.Machine].
 func (in *Instance) Plan(c *engine.Invocation) bool {
-	p, arena := &in.Plans[c.Rule], &in.arenas[c.Rule]
+	p, arena := &in.plans[c.Rule], &in.arenas[c.Rule]
 	c.Frame = arena.Peek()
-	if in.Dictation != nil {
+	if in.dictated {
 		return in.planDictated(p, c)
 	}
-	for _, i := range p.needs {
-		if in.Home.Pool(i).Len() == 0 {
-			return false
-		}
-	}
-	if p.hooked && !in.unlessFailed(in.prepare(p, c)) {
+	if p.guarded && !in.prepare(p, c) {
 		return false
 	}
 	fill(in.hands[0].worker, p.args, c.Frame)
@@ -65,14 +59,21 @@ func (in *Instance) enabled(p *Plan, c *engine.Invocation) bool {
 	return (p.Pre == nil || len(p.Pre.Params) > 0 || in.holds(p, c)) && (in.oracle == nil || in.oracle.Prepare(c))
 }
 
+// prepare reports whether the arguments of c may be drawn, and runs its Gen_.
 func (in *Instance) prepare(p *Plan, c *engine.Invocation) bool {
-	if !in.enabled(p, c) {
-		return false
+	for _, i := range p.needs {
+		if in.Home.Pool(i).Len() == 0 {
+			return false
+		}
 	}
-	if p.Gen != nil {
+	if !p.hooked {
+		return true
+	}
+	ok := in.enabled(p, c)
+	if ok && p.Gen != nil {
 		assign(p.Gen.Results, in.Generate(p.Gen, in.Machine), p.Params, c.Frame)
 	}
-	return true
+	return in.unlessFailed(ok)
 }
 
 // unlessFailed unwinds if a hook has failed the case through its T, which keeps its call on the tape.
@@ -96,7 +97,11 @@ func (in *Instance) holds(p *Plan, c *engine.Invocation) bool {
 
 func assign(from []call.Slot, src raw.Addr, to []call.Slot, dst raw.Addr) {
 	for i, slot := range from {
-		to[i].Value(dst).Set(slot.Value(src))
+		if to[i].Word {
+			to[i].CopyWord(dst, slot.In(src))
+		} else {
+			to[i].Value(dst).Set(slot.Value(src))
+		}
 	}
 }
 
@@ -121,7 +126,7 @@ func (in *Instance) Admit(round []engine.Invocation) (drop int, ok bool) {
 
 // Invoke implements [engine.Machine].
 func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
-	p, holder := &in.Plans[c.Rule], in.Machine
+	p, holder := &in.plans[c.Rule], in.Machine
 	if p.OnSut {
 		holder = in.sut
 	}
@@ -130,9 +135,16 @@ func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 	} else {
 		h.callTimed(p.Method, holder, c)
 	}
-	if p.plain && !in.judged || w.Rejecting() {
-		return
+	if c.Concurrent && in.Home != nil {
+		in.Home.Returned(c.Serial)
 	}
+	if (!p.plain || in.judged) && !w.Rejecting() {
+		in.conclude(w, p, c)
+	}
+}
+
+// conclude keeps and judges what a call has returned.
+func (in *Instance) conclude(w *engine.Worker, p *Plan, c *engine.Invocation) {
 	if p.mutable && in.snapshots {
 		in.snapshotReturn(w, p, c)
 	}
@@ -143,7 +155,9 @@ func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 		in.failIf(p.Method, c.Frame, c.Serial)
 	}
 	if !c.Concurrent {
-		in.poolResults(c)
+		if len(p.pooled) > 0 {
+			in.poolResults(c)
+		}
 		if in.oracle != nil && in.Runner.Failure() == nil {
 			calls := in.Runner.Calls()
 			in.oracle.Judge(calls[len(calls)-1:])
@@ -210,46 +224,12 @@ func (in *Instance) snapshotReturn(w *engine.Worker, p *Plan, c *engine.Invocati
 	}
 	in.snapshot(p.Params, c.Frame, after)
 	in.snapshot(p.Results, c.Frame, after)
-	for _, slot := range p.Results {
-		if v := slot.Value(after); v.Kind() == reflect.Func {
-			v.Set(replayed(slot.Type, in.Collect(w, v, p.Method)))
-		}
-	}
-}
-
-// Collect returns the items of v if it is an iterator, which m has returned, and otherwise v.
-func (in *Instance) Collect(w *engine.Worker, v reflect.Value, m *registry.Method) reflect.Value {
-	if v.Kind() != reflect.Func {
-		return v
-	}
+	freezer := compare.Freezer{Copier: in.Snapshots, Shared: func(t reflect.Type) bool { return in.PoolOf(t) >= 0 }}
 	w.Enter()
-	items, err := compare.Snapshot(in.Snapshots, v)
-	w.Leave()
-	if err != nil {
-		w.Misuse("%s: %v", m.Name, err)
-	}
-	return items
-}
-
-// replayed returns an iterator of type t over items that Collect has returned.
-func replayed(t reflect.Type, items reflect.Value) reflect.Value {
-	if items.Type() == t {
-		return items
-	}
-	if items.IsNil() {
-		return reflect.Zero(t)
-	}
-	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
-		yield := args[0]
-		for _, item := range items.Seq2() {
-			parts := []reflect.Value{item}
-			if yield.Type().NumIn() == 2 {
-				parts = []reflect.Value{item.Field(0), item.Field(1)}
-			}
-			if !yield.Call(parts)[0].Bool() {
-				break
-			}
+	for _, slot := range p.Results {
+		if err := freezer.Freeze(slot.Value(after)); err != nil {
+			w.Misuse("%s: %v", p.Method.Name, err)
 		}
-		return nil
-	})
+	}
+	w.Leave()
 }

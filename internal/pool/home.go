@@ -2,8 +2,6 @@ package pool
 
 import (
 	"reflect"
-	"slices"
-	"sync"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/deep"
@@ -16,13 +14,15 @@ type Home struct {
 	journal *journal.Journal
 	pools   []*Pool
 	handles map[any]*Handle
+	spare   []Handle // allocated together
 	names   int32
 	counts  map[uint32]int // values pooled, by the serial number of each call of this step
 	added   []Addition
+	room    int // what a pool is likely to need
 
-	inRound  bool
-	lateLock sync.Mutex
-	taken    [][]claim // in this round, by worker
+	inRound bool
+	late    backlog
+	taken   [][]claim // in this round, by worker
 }
 
 // A Handle is a value of a type whose results join its pool by themselves.
@@ -32,7 +32,7 @@ type Handle struct {
 	pooled int
 }
 
-// An Addition is a value that a call outside any round, or Setup, gave to Add.
+// An Addition is a value that a call, or Setup, gave to Add.
 type Addition struct {
 	Serial uint32
 	Value  any
@@ -53,6 +53,7 @@ func NewHome(runner *engine.Runner, workers int, j *journal.Journal) *Home {
 
 // Reset begins a case.
 func (h *Home) Reset() {
+	h.room = min(int(h.names), large)
 	clear(h.handles)
 	clear(h.counts)
 	clear(h.added)
@@ -67,9 +68,9 @@ func (h *Home) Adopt(i int, p *Pool, handles bool) {
 		return
 	}
 	held := p.entries // perhaps a prototype's, so not to be written
-	*p = Pool{home: h, handles: handles, label: uint32(i + 1)}
+	*p = Pool{home: h, handles: handles, label: uint32(i + 1), entries: make([]Entry, 0, h.room)}
 	for _, e := range held {
-		h.add(p, e.Value, 0, true)
+		h.addByHand(p, e.Value, 0)
 	}
 }
 
@@ -79,7 +80,7 @@ func (h *Home) Pool(i int) *Pool { return h.pools[i] }
 // Handle returns what is known of a value of a handle type, or nil.
 func (h *Home) Handle(v any) *Handle { return h.handles[Key(v)] }
 
-// Additions returns what has been given to Add in this case, outside rounds, in order.
+// Additions returns what has been given to Add in this case, in order.
 func (h *Home) Additions() []Addition { return h.added }
 
 // Offer pools a call's result, unless it is zero or in the pool already.
@@ -88,68 +89,50 @@ func (h *Home) Offer(i int, result reflect.Value, serial uint32) {
 		return
 	}
 	v := result.Interface()
-	if known := h.Handle(v); known == nil || known.pooled == 0 {
-		h.add(h.pools[i], v, serial, false)
+	if known := h.handle(v, serial); known.pooled == 0 {
+		h.add(h.pools[i], v, serial, known)
 	}
 }
 
-func (h *Home) add(p *Pool, v any, serial uint32, byHand bool) {
-	e := Entry{Value: v, id: engine.PoolID(serial, h.counts[serial])}
-	h.counts[serial]++
+// handle returns what is known of v, which is named if it is new.
+func (h *Home) handle(v any, serial uint32) *Handle {
+	key := Key(v)
+	known := h.handles[key]
+	if known == nil {
+		if len(h.spare) == 0 {
+			h.spare = make([]Handle, 32)
+		}
+		known, h.spare = &h.spare[0], h.spare[1:]
+		known.Name, known.Serial = h.nextName(), serial
+		h.handles[key] = known
+	}
+	return known
+}
+
+func (h *Home) nextName() int32 {
+	h.names++
+	return h.names
+}
+
+func (h *Home) add(p *Pool, v any, serial uint32, known *Handle) {
+	nth := h.counts[serial]
+	h.counts[serial] = nth + 1
+	known.pooled++
+	p.insert(Entry{Value: v, Name: known.Name, id: engine.PoolID(serial, nth)})
+}
+
+func (h *Home) addByHand(p *Pool, v any, serial uint32) {
+	known := new(Handle)
 	if p.handles {
-		known := h.Handle(v)
-		if known == nil {
-			h.names++
-			known = &Handle{Name: h.names, Serial: serial}
-			h.handles[Key(v)] = known
-		}
-		known.pooled++
-		e.Name = known.Name
+		known = h.handle(v, serial)
 	} else {
-		h.names++
-		e.Name = h.names
+		known.Name = h.nextName()
 	}
-	p.insert(e)
-	if byHand {
-		note := journal.Of(journal.Added, v)
-		note.Name = e.Name
-		h.journal.Add(serial, note)
-		if !h.inRound {
-			h.added = append(h.added, Addition{serial, v})
-		}
-	}
-}
-
-// BeginRound freezes the pools.
-func (h *Home) BeginRound() { h.inRound = true }
-
-// Join settles what the calls of a round took and added.
-func (h *Home) Join(round []engine.Invocation) {
-	for w, claims := range h.taken {
-		for _, c := range claims {
-			c.pool.remove(c.pool.Find(c.id))
-		}
-		h.taken[w] = claims[:0]
-	}
-	for _, p := range h.pools {
-		for _, e := range slices.Backward(p.takeLate(&h.lateLock)) {
-			// Add is not told who calls it. Any call that was running then will do for a name.
-			i := slices.IndexFunc(round, func(c engine.Invocation) bool { return c.Start <= e.at && e.at <= c.End })
-			h.add(p, e.value, round[max(i, 0)].Serial, true)
-		}
-	}
-	h.inRound = false
-}
-
-//go:norace
-func (p *Pool) takeLate(mu *sync.Mutex) (all []lateEntry) {
-	mu.Lock()
-	defer mu.Unlock()
-	for e := p.late; e != nil; e = e.next {
-		all = append(all, *e)
-	}
-	p.late = nil
-	return all
+	h.add(p, v, serial, known)
+	note := journal.Of(journal.Added, v)
+	note.Name = known.Name
+	h.journal.Add(serial, note)
+	h.added = append(h.added, Addition{serial, v})
 }
 
 var contents = deep.New(deep.Shared{})

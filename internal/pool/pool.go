@@ -3,10 +3,8 @@ package pool
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/hegel/hegel/engine"
-	"github.com/hegel/hegel/internal/race"
 )
 
 // A Pool is the untyped inside of a hegel.Pool.
@@ -20,8 +18,6 @@ type Pool struct {
 	entries []Entry
 	index   map[int64]int // positions by ID, once the pool is large
 	added   int           // counts values added while it has no home
-
-	late *lateEntry // added during this round, latest first
 }
 
 // An Entry is a pooled value.
@@ -29,12 +25,6 @@ type Entry struct {
 	Value any
 	Name  int32 // 1 is v1
 	id    int64
-}
-
-type lateEntry struct {
-	value any
-	at    int64
-	next  *lateEntry
 }
 
 // Len returns the number of values.
@@ -64,21 +54,10 @@ func (p *Pool) Add(v any) {
 		p.insert(Entry{Value: v, id: engine.PoolID(0, p.added)})
 		p.added++
 	case h.inRound:
-		p.addLate(&lateEntry{value: v, at: h.runner.Clock()}, &h.lateLock)
+		h.late.add(&lateEntry{pool: p, value: v, at: h.runner.Clock(), goroutine: goroutineID()})
 	default:
-		h.add(p, v, h.runner.Main().Serial(), true)
+		h.addByHand(p, v, h.runner.Main().Serial())
 	}
-}
-
-// addLate locks out of the race detector's sight, lest the lock hide the system's races.
-//
-//go:norace
-func (p *Pool) addLate(e *lateEntry, mu *sync.Mutex) {
-	race.Hide()
-	mu.Lock()
-	e.next, p.late = p.late, e
-	mu.Unlock()
-	race.Show()
 }
 
 const large = 64

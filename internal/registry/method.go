@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -25,7 +26,8 @@ type Method struct {
 
 	holder reflect.Type // of the variable that the method is called on; nil for a function
 	kind   reflect.Kind // holder's
-	fn     *call.Func
+	fn     call.Func
+	errs   bool // its last result is an error
 	code   uintptr
 	// bound holds fn for each dynamic type of an interface holder. It is copied on write.
 	bound atomic.Pointer[map[reflect.Type]*call.Func]
@@ -53,17 +55,24 @@ func NewMethod(holder reflect.Type, m reflect.Method) *Method {
 		in = slices.Insert(in, 0, nil)
 	}
 	in[0] = reflect.TypeFor[*byte]() // any pointer, so that dynamic types share a layout
-	return newMethod(m.Name, holder, m.Func, in, m.Type)
+	return newMethod(m.Name, holder, m.Func, call.NewLayout(in, slices.Collect(m.Type.Outs())))
 }
+
+var layouts sync.Map // of functions, by type: unlike methods, they are described anew for each run
 
 // NewFunc describes a plain function.
 func NewFunc(name string, fn reflect.Value) *Method {
-	return newMethod(name, nil, fn, slices.Collect(fn.Type().Ins()), fn.Type())
+	t := fn.Type()
+	layout, ok := layouts.Load(t)
+	if !ok {
+		layout, _ = layouts.LoadOrStore(t, call.NewLayout(slices.Collect(t.Ins()), slices.Collect(t.Outs())))
+	}
+	return newMethod(name, nil, fn, layout.(*call.Layout))
 }
 
-func newMethod(name string, holder reflect.Type, fn reflect.Value, in []reflect.Type, signature reflect.Type) *Method {
-	layout := call.NewLayout(in, slices.Collect(signature.Outs()))
+func newMethod(name string, holder reflect.Type, fn reflect.Value, layout *call.Layout) *Method {
 	m := &Method{Name: name, Layout: layout, Results: layout.Out, holder: holder}
+	m.errs = len(m.Results) > 0 && m.Results[len(m.Results)-1].Type == reflect.TypeFor[error]()
 	params := layout.In
 	if holder != nil {
 		m.kind, params = holder.Kind(), params[1:]
@@ -83,7 +92,7 @@ func newMethod(name string, holder reflect.Type, fn reflect.Value, in []reflect.
 
 // Call calls m on the variable at holder, with the arguments in frame.
 func (m *Method) Call(holder, frame raw.Addr) {
-	fn := m.fn
+	fn := &m.fn
 	switch m.kind {
 	case reflect.Invalid:
 	case reflect.Pointer:
@@ -113,7 +122,7 @@ func (m *Method) resolve(holder, frame raw.Addr) *call.Func {
 		return (*known)[receiver.Type()]
 	}
 	method, _ := receiver.Type().MethodByName(m.Name)
-	more := map[reflect.Type]*call.Func{receiver.Type(): call.Bind(method.Func, m.Layout)}
+	more := map[reflect.Type]*call.Func{receiver.Type(): new(call.Bind(method.Func, m.Layout))}
 	if known != nil {
 		maps.Copy(more, *known)
 	}
@@ -158,9 +167,7 @@ func declarations(t reflect.Type, name string, depth int) (codes []uintptr) {
 }
 
 // ReturnsError reports whether m's last result is an error.
-func (m *Method) ReturnsError() bool {
-	return len(m.Results) > 0 && m.Results[len(m.Results)-1].Type == reflect.TypeFor[error]()
-}
+func (m *Method) ReturnsError() bool { return m.errs }
 
 // Err returns the last result in frame, of a method that [Method.ReturnsError].
 func (m *Method) Err(frame raw.Addr) error {

@@ -5,7 +5,6 @@ package registry
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -118,11 +117,18 @@ func (r *Registry) RuleNames() []string {
 	return names
 }
 
-var qualifier = regexp.MustCompile(`[\w./~-]+\.`)
-
 // TypeName returns the name of t without packages.
 func TypeName(t reflect.Type) string {
-	return qualifier.ReplaceAllString(strings.ReplaceAll(t.String(), "interface {}", "any"), "")
+	var name []byte
+	word := 0 // where in name the present one begins
+	for _, c := range []byte(strings.ReplaceAll(t.String(), "interface {}", "any")) {
+		if c == '.' && len(name) > word {
+			name = name[:word]
+		} else if name = append(name, c); strings.IndexByte(`.*[](){},; "`, c) >= 0 {
+			word = len(name)
+		}
+	}
+	return string(name)
 }
 
 // TypeList returns the types of slots as a signature would list them.
