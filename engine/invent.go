@@ -85,7 +85,7 @@ func (s *Source) nest(kind Kind) int {
 func (s *Source) inventLen(lo, hi int) int {
 	_, m := s.argument()
 	room, enclosing, r := hi-lo, s.nest(List), s.bits()
-	n := scale(r, min(room, max(int(m.reach)>>max(0, 2*enclosing-1), 2))+1)
+	n := scale(r, min(room, max(int(m.reach)>>max(0, 2*enclosing-1), 2-enclosing/2, 1))+1)
 	if rare := r & 63; rare < 6 && enclosing < 3 && (enclosing == 0 || r>>6&3 == 0) {
 		switch {
 		case rare < 3 && hi < MaxLen:
