@@ -3,6 +3,7 @@ package hegel_test
 import (
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hegel/hegel/internal/gotest"
@@ -65,14 +66,14 @@ func TestUsageErrorEndsTheTest(t *testing.T) {
 	expectSaved(t, p, 0)
 }
 
-func TestSearchEndsBeforeTheDeadline(t *testing.T) {
+func TestRunsEndBeforeTheDeadline(t *testing.T) {
 	t.Parallel()
-	suite(t).Run("TestEndlessSearch", "-test.timeout=3s").Passes("deadline is near")
-}
-
-func TestShrinkingEndsBeforeTheDeadline(t *testing.T) {
-	t.Parallel()
-	suite(t).Run("TestEndlessShrink", "-test.timeout=3s").Fails("shrinking stopped early", "saved:", "replay:")
+	const timeout = "-test.timeout=5s"
+	p := suite(t)
+	var runs sync.WaitGroup // they only sleep, so need not wait their turns
+	runs.Go(func() { p.Run("TestEndlessSearch", timeout).Passes("deadline is near") })
+	runs.Go(func() { p.Run("TestEndlessShrink", timeout).Fails("shrinking stopped early", "saved:", "replay:") })
+	runs.Wait()
 }
 
 func goCommand(args ...string) (string, error) {

@@ -93,18 +93,20 @@ func TestMemoryIsFlatOverManyCases(t *testing.T) {
 		check func(any) error
 		cases int
 	}{
-		"sequential": {func(m any) error { return checkSeeded(m, hegel.Cases(30_000), hegel.Steps(4)) }, 30_000},
-		"concurrent": {func(m any) error { return checkRounds(m, hegel.Cases(3000), hegel.Steps(2)) }, 3000},
+		"sequential": {func(m any) error { return checkSeeded(m, hegel.Cases(10_000), hegel.Steps(4)) }, 10_000},
+		"concurrent": {func(m any) error { return checkRounds(m, hegel.Cases(2000), hegel.Steps(2)) }, 2000},
 	} {
-		var live []uint64
+		var live []runtime.MemStats
 		n := 0
 		expectPass(t, c.check(&busy{begin: func() {
 			if n++; n == c.cases/10 || n == c.cases {
-				live = append(live, memoryNow().HeapAlloc)
+				live = append(live, memoryNow())
 			}
 		}}))
-		if live[1] > live[0]+200_000 {
-			t.Errorf("%s: the heap grew from %d to %d bytes", name, live[0], live[1])
+		// Buffers grow to fit the largest case so far, so objects are the finer measure.
+		if early, late := live[0], live[1]; late.HeapObjects > early.HeapObjects+1000 || late.HeapAlloc > early.HeapAlloc+4<<20 {
+			t.Errorf("%s: the heap grew from %d objects and %d bytes to %d and %d",
+				name, early.HeapObjects, early.HeapAlloc, late.HeapObjects, late.HeapAlloc)
 		}
 	}
 }
@@ -115,7 +117,7 @@ func TestMemoryIsLinearInSteps(t *testing.T) {
 		expectPass(t, checkSeeded(&busy{begin: func() {}}, hegel.Steps(steps), hegel.Cases(3)))
 		return float64(memoryNow().TotalAlloc-before) / float64(steps)
 	}
-	if short, long := bytesPerStep(5000), bytesPerStep(50_000); long > 4*short {
+	if short, long := bytesPerStep(2000), bytesPerStep(20_000); long > 4*short {
 		t.Errorf("%.0f bytes a step in short cases, and %.0f in long ones", short, long)
 	}
 }

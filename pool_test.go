@@ -84,7 +84,7 @@ func TestResultsJoinThePoolExceptZerosAndDuplicates(t *testing.T) {
 type pooledFile struct{ closed, written bool }
 
 type fileTable struct {
-	files  hegel.Pool[*pooledFile]
+	Files  hegel.Pool[*pooledFile]
 	opened []*pooledFile
 }
 

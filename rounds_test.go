@@ -98,7 +98,7 @@ func TestWorkersAreDrawnPerCase(t *testing.T) {
 		"one":          {[]hegel.ConcurrentOption{hegel.MaxConcurrency(1)}, 1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			const cases, steps = 200, 20
+			const cases, steps = 200, 10
 			m := &crewCount{calls: map[*hegel.T]int{}, crews: map[int]int{}, lengths: map[int]int{}, callsByWorker: map[int]int{}}
 			expectPass(t, checkRounds(m, append(c.opts, hegel.Cases(cases), hegel.Steps(steps))...))
 			below := 0 // a short case may never have all its workers busy

@@ -11,18 +11,18 @@ import (
 )
 
 type (
-	leftTwin  struct{}
-	rightTwin struct{}
+	LeftTwin  struct{}
+	RightTwin struct{}
 )
 
-func (leftTwin) Rule_Twin()  {}
-func (rightTwin) Rule_Twin() {}
+func (LeftTwin) Rule_Twin()  {}
+func (RightTwin) Rule_Twin() {}
 
 // A botched machine has one of every mistake.
 type botched struct {
 	idler
-	leftTwin
-	rightTwin
+	LeftTwin
+	RightTwin
 	Unknown  int           `hegel:"mni=1"`
 	Garbled  int           `hegel:"min=one"`
 	Reversed int           `hegel:"min=5,max=1"`
