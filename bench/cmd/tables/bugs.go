@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hegel/hegel/bench/bugs"
+	"github.com/hegel/hegel/bench/bugs/heldout"
 	"github.com/hegel/hegel/bench/bugs/tuning"
 )
 
@@ -17,6 +18,7 @@ var sets = []struct {
 	subjects []bugs.Subject
 }{
 	{"tuning", tuning.Subjects},
+	{"heldout", heldout.Subjects},
 }
 
 var measures = []struct {
