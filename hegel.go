@@ -7,6 +7,9 @@ import "testing"
 // The machine is a pointer to a struct, which is deep-copied for each case, or a function that
 // returns a new one, and may take generated arguments and return an error as Setup may.
 //
+// If the struct holds pointers, a failure is confirmed by running it once on the struct itself,
+// which changes it: give each call of Run its own.
+//
 // A failure is saved under testdata/hegel, and replayed first by every later run.
 func Run(t testing.TB, machine any, opts ...Option) {
 	t.Helper()

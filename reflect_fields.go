@@ -55,13 +55,15 @@ func (d *discoverer) readFields(t reflect.Type, path []registry.Hop, prefix stri
 			field.Limits = tag.Limits
 			d.Drawn = append(d.Drawn, field)
 		case tag.Shared || inner == nil || slices.Contains(within, inner):
-		case f.Anonymous:
+		case inner == f.Type || prefix == "": // pointers further in lead to other people's structs
 			if inner != f.Type {
 				field.Path[len(path)].Target = inner
 			}
-			d.readFields(inner, field.Path, prefix, append(within, inner))
-		case inner == f.Type:
-			d.readFields(inner, field.Path, field.Name+".", append(within, inner))
+			innerPrefix := field.Name + "."
+			if f.Anonymous {
+				innerPrefix = prefix
+			}
+			d.readFields(inner, field.Path, innerPrefix, append(within, inner))
 		}
 	}
 }

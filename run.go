@@ -118,7 +118,7 @@ func (r *run) conclude(v search.Verdict, origin string) (*search.Verdict, error)
 			`that is compared by identity; build the machine in Setup or in a function, or tag that field hegel:"shared". The copy's trace:` + "\n" + trace.Text())
 	}
 	trace.Context = origin
-	if from, to := len(v.Original.Steps), len(v.Steps); to < from {
+	if from, to := stepsOf(v.Original), stepsOf(v.Finding); to < from {
 		trace.Context += fmt.Sprintf(", shrunk from %s to %d", count(from, r.unit()), to)
 	}
 	if v.Unfinished {
@@ -131,6 +131,15 @@ func (r *run) conclude(v search.Verdict, origin string) (*search.Verdict, error)
 		footer(&v, "seed", fmt.Sprint(r.seed))
 	}
 	return &v, nil
+}
+
+func stepsOf(f *instance.Finding) (n int) {
+	for _, step := range f.Steps {
+		if !step.Rejected {
+			n++
+		}
+	}
+	return n
 }
 
 func (r *run) unit() string {
