@@ -200,6 +200,23 @@ func TestCaseWithTooManyStatesIsCountedAndPasses(t *testing.T) {
 	expectText(t, log.text, "of 2 cases ended early with no verdict", "too many states")
 }
 
+type lockedFifo struct {
+	blindLog
+}
+
+func (q *lockedFifo) Pop() (int, bool) {
+	q.window.wait()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	rest := fifo{q.entries}
+	defer func() { q.entries = rest.items }()
+	return rest.Pop()
+}
+
+func TestAmbiguousPushesAreNoFalseAlarm(t *testing.T) {
+	expectPass(t, checkRounds(&versus[lockedFifo, fifo]{}, hegel.Cases(10), hegel.Steps(50), hegel.MaxConcurrency(4)))
+}
+
 // pipe blocks, and panics when it is misused.
 type pipe struct {
 	slots  chan int

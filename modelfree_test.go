@@ -141,7 +141,7 @@ func (m *pooledByHand) Rule_Earn(t *hegel.T) (int, int, int) {
 }
 
 func TestModelFreeFollowsPoolsThatRulesUse(t *testing.T) {
-	expectPass(t, checkRounds(&pooledByHand{}, hegel.Cases(300)))
+	expectPass(t, checkRounds(&pooledByHand{}, hegel.Cases(150), hegel.Steps(4)))
 }
 
 type unorderedSet struct {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -15,8 +16,8 @@ import (
 
 // Bounds on the search for orders. A case that outgrows one ends with no verdict.
 const (
-	maxStates     = 64  // carried from one round to the next
-	maxOpenStates = 512 // within a round
+	maxStates     = 512  // carried from one round to the next
+	maxOpenStates = 2048 // within a round
 	maxModelSteps = 20_000
 	maxPlanSteps  = 2_000
 )
@@ -31,9 +32,10 @@ type oracle struct {
 	states  []*state
 	field   reflect.Value // the machine's model
 
-	viewed    int // the state that the invariants are looking at
-	inspected bool
-	nextSweep int // see settle
+	viewed     int // the state that the invariants are looking at
+	inspected  bool
+	calmRounds int // in a row; see calm
+	nextSweep  int // see settle
 
 	calls []*engine.Invocation // being judged or planned
 	ops   []linear.Op
@@ -63,6 +65,7 @@ type methods struct{ step, pre, ready answer }
 
 func (o *oracle) Begin() {
 	o.ledger.reset()
+	o.calmRounds = 0
 	o.field, o.verdict, o.viewed, o.nextSweep = o.in.Model.Value(o.in.Machine), nil, 0, firstSweep
 	o.first = state{model: o.field, at: raw.OfValue(o.field), pairing: o.newPairing()}
 	o.states = append(o.states[:0], &o.first)
@@ -88,6 +91,9 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 		o.in.Runner.Fail(&engine.Failure{Cause: engine.Void, Message: "the model could be in too many states"})
 	default:
 		o.states = append(o.states[:0], result.Ends...)
+		if o.calmRounds++; len(o.states) <= manyStates {
+			o.calmRounds = 0
+		}
 		o.settle()
 		o.view(0)
 	}
@@ -108,7 +114,7 @@ func (o *oracle) judgeLone(c *engine.Invocation) {
 		}
 	}
 	if len(kept) == 0 {
-		o.fail(&verdict{refusals: []refusal{why}, state: last.model}, c)
+		o.fail(&verdict{refusals: []refusal{why}, state: last.model, others: len(o.states) - 1}, c)
 	} else if o.states = kept; last != &o.first {
 		o.view(0)
 	}
@@ -159,12 +165,14 @@ func (o *oracle) NextState(failed bool) (again, excused bool) {
 }
 
 func (o *oracle) Explain(f *engine.Failure, p report.Printer, trace *report.Trace, position map[uint32]int) {
-	model := o.field
+	model, title := o.field, o.in.Model.Name
 	if f.Cause == engine.Mismatch {
 		o.explain("model", p, trace, position)
-		model = o.verdict.state
+		if model = o.verdict.state; o.verdict.others > 0 {
+			title += fmt.Sprintf(" (one of %d possible, none of which agrees)", o.verdict.others+1)
+		}
 	}
 	if f.Cause <= engine.Panic && !o.in.Runner.Spent() {
-		trace.Sections = append(trace.Sections, report.Section{Title: o.in.Model.Name, Lines: []string{p.Block(model)}})
+		trace.Sections = append(trace.Sections, report.Section{Title: title, Lines: []string{p.Block(model)}})
 	}
 }

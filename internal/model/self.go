@@ -177,7 +177,9 @@ func (r *rehearser) Step(o *order, op int) (*order, bool) {
 		r.stopAt(r.calls[op])
 	}
 	r.outcomes = append(r.outcomes, outcome)
-	r.unsure = r.unsure || outcome == unfit
+	if outcome == unfit { // the search can no longer find a failure, so it deserves less
+		r.unsure, r.limit = true, min(r.limit, r.rehearsed+freeRehearsals)
+	}
 	if outcome != agrees {
 		return nil, false
 	}

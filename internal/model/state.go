@@ -3,8 +3,6 @@ package model
 import (
 	"reflect"
 
-	"github.com/hegel/hegel/engine"
-	"github.com/hegel/hegel/internal/linear"
 	"github.com/hegel/hegel/internal/raw"
 )
 
@@ -81,41 +79,4 @@ func (st stepper) Key(buf []byte, s *state) ([]byte, bool) {
 		st.requirePlain(s)
 	}
 	return key, exact
-}
-
-func (st stepper) Try(s *state, op int) (*state, linear.Outcome) {
-	c := st.calls[op]
-	spec, m := &st.in.Plans[c.Rule].Spec, &st.methods[c.Rule]
-	switch {
-	case s.unknown && (spec.Pre != nil || spec.Ready != nil):
-		return nil, linear.Forbidden
-	case s.unknown:
-		return s, linear.Runs
-	case !st.holds(s, c, m.pre):
-		return nil, linear.Forbidden
-	case !st.holds(s, c, m.ready):
-		return nil, linear.Waits
-	case spec.Post != nil:
-		return &state{unknown: true}, linear.Runs
-	case spec.Step != nil:
-		s = st.clone(s)
-		st.ask(s, c, m.step)
-	}
-	return s, linear.Runs
-}
-
-func (o *oracle) Admit(round []engine.Invocation) (drop int, ok bool) {
-	guarded := false
-	workers := make([]int, 0, 32)
-	o.calls = o.calls[:0]
-	for i := range round {
-		spec := &o.in.Plans[round[i].Rule].Spec
-		guarded = guarded || spec.Pre != nil || spec.Ready != nil
-		o.calls, workers = append(o.calls, &round[i]), append(workers, int(round[i].Worker))
-	}
-	if !guarded {
-		return 0, true
-	}
-	o.detach()
-	return linear.Offender(workers, o.states, stepper{o}, maxPlanSteps)
 }

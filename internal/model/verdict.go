@@ -16,6 +16,7 @@ type verdict struct {
 	refusals []refusal
 	ordered  bool // there was more than one order to try
 	state    reflect.Value
+	others   int // states in which the model might have been, and that fail too
 }
 
 // A refusal is why a call cannot come next.
