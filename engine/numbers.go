@@ -90,15 +90,29 @@ var constantsUpTo = func() (counts [65]uint8) {
 	return counts
 }()
 
+// integers returns the history of a type's integers that have about as wide a range.
+// An index, an amount and a key are different things, though all be ints.
+func (in *inventor) integers(span uint64, label uint32) *history {
+	key := label + uint32(min(span>>6, 1)+min(span>>24, 1))
+	h := in.memory.find(key)
+	if h == nil {
+		h = in.memory.claim(key)
+		h.grid = in.newGrid(span)
+	}
+	return h
+}
+
+// remember lets later draws repeat an integer that was not invented.
+func (s *Source) remember(v, lo, hi int64, label uint32) {
+	if !s.obeys() {
+		place, _ := s.argument()
+		s.integers(uint64(hi-lo), label).add(v, place)
+	}
+}
+
 func (s *Source) inventInteger(lo, hi, simplest int64, label uint32) int64 {
 	span := uint64(hi - lo)
-	// An index, an amount and a key are different things, though all be ints.
-	key := label + uint32(min(bits.Len64(span>>6), 1)+min(bits.Len64(span>>24), 1))
-	h := s.memory.find(key)
-	if h == nil {
-		h = s.memory.claim(key)
-		h.grid = s.newGrid(span)
-	}
+	h := s.integers(span, label)
 	if h.first[0] = simplest; h.origin != 0 {
 		h.first[0] = [4]int64{1: hi, 2: lo}[h.origin&3]
 	}
@@ -170,7 +184,7 @@ func (s *Source) inventFloat(lo, hi float64, label uint32) float64 {
 	h := s.memory.of(label)
 	place, m := s.argument()
 	r, seen := s.bits(), h.lists[every]
-	earlier := func() float64 { return math.Float64frombits(uint64(seen[s.earlier(len(seen))])) }
+	earlier := func() float64 { return floatOf(seen[s.earlier(len(seen))]) }
 	unit := [8]float64{1, 1, 1, 0.5, 0.1, 0.1, -1, -0.25}[s.fancy>>16&7]
 	sign := float64(r>>6&1)*2 - 1
 	var v float64
@@ -190,7 +204,7 @@ func (s *Source) inventFloat(lo, hi float64, label uint32) float64 {
 	case w == adjacent:
 		v = earlier() + sign*unit
 	case w == onward:
-		v = math.Float64frombits(uint64(seen[len(seen)-1])) + unit
+		v = floatOf(seen[len(seen)-1]) + unit
 	case w == combined:
 		v = earlier() + sign*earlier()
 	case w == congruent:

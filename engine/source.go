@@ -88,6 +88,7 @@ func (s *Source) integer(kind Kind, lo, hi, simplest int64, label uint32) int64 
 		v = s.inventInteger(lo, hi, simplest, label)
 	} else if c := s.next(kind); c != nil {
 		v = s.fit(kind, c.Value, lo, hi)
+		s.remember(v, lo, hi, label)
 	} else if v = simplest; !s.obeys() {
 		v = s.inventInteger(lo, hi, simplest, label)
 	}
@@ -269,24 +270,26 @@ func (s *Source) open(kind Kind, v, lo, hi int64, label uint32) {
 	s.depth++
 }
 
-// openRoot begins the span of a step or a call, and returns its choice to be filled in.
-func (s *Source) openRoot(kind Kind, depth int) *Choice {
-	s.depth, s.start, s.mode = depth+1, len(s.tape), inventing
-	c := push(&s.tape)
-	c.Kind, c.Depth = kind, uint16(depth)
-	return c
-}
+// restart prepares for the span of a step or a call.
+func (s *Source) restart(depth int) { s.depth, s.start, s.mode = depth, len(s.tape), inventing }
 
-// push appends a zero to list, to be filled in place: a literal is built on the stack and copied.
-func push[List ~[]T, T any](list *List) *T {
-	var zero T
-	*list = append(*list, zero)
-	return &(*list)[len(*list)-1]
+// chosen returns the number of choices that the current call has made.
+func (s *Source) chosen() int32 { return int32(len(s.tape) - s.start - 1) }
+
+// extend lengthens list by one stale element, which the caller overwrites field by field:
+// a literal would be built on the stack and copied. Unlike append, it doubles long lists too.
+func extend[List ~[]T, T any](list *List) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, make(List, n+1)...)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }
 
 func (s *Source) record(kind Kind, v, lo, hi int64, label uint32) {
-	c := push(&s.tape)
-	c.Value, c.Lo, c.Hi, c.Label, c.Depth, c.Kind = v, lo, hi, label, uint16(s.depth), kind
+	c := extend(&s.tape)
+	c.Value, c.Lo, c.Hi, c.Label, c.Depth, c.Kind, c.Worker = v, lo, hi, label, uint16(s.depth), kind, 0
 }
 
 func recordAll(s *Source, kind Kind, values []int32, hi int64, label uint32) {

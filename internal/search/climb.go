@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hegel/hegel/engine"
@@ -29,8 +28,9 @@ const (
 type outcome struct {
 	number int
 	score  float64
-	peak   uint32
-	tape   engine.Tape // nil if it cannot be a best
+	steps  int
+	tape   engine.Tape // up to the step that scored; nil if it cannot be a best
+	lower  engine.Tape // of the last best with a lower score
 }
 
 func (c *climb) climbing(number int) bool { return c.firstAt > 0 && c.firstAt <= number-farLag }
@@ -40,15 +40,22 @@ func (c *climb) ready(number int) bool {
 	return c.settled >= number-farLag && (!c.climbing(number) || c.settled >= number-nearLag)
 }
 
-// An equal score counts as better, so that the climb can cross a plateau.
-func (c *climb) improvedBy(score float64) bool {
-	return len(c.bests) == 0 || score >= c.bests[len(c.bests)-1].score
+// An equal score counts as better, so that the climb can cross a plateau, unless it took more steps
+// and so leaves fewer to go higher with.
+func (c *climb) improvedBy(o outcome) bool {
+	if len(c.bests) == 0 {
+		return true
+	}
+	best := &c.bests[len(c.bests)-1]
+	return o.score > best.score || o.score == best.score && o.steps <= best.steps
 }
 
 func (c *climb) settle(number int, tally tb.Tally, tape engine.Tape) {
-	o := outcome{number: number, score: tally.Score, peak: tally.Peak}
-	if tally.Scored && c.improvedBy(o.score) {
-		o.tape = slices.Clone(tape)
+	o := outcome{number: number, score: tally.Score}
+	if tally.Scored {
+		if tape, o.steps = tape.UpTo(tally.Peak); c.improvedBy(o) {
+			o.tape = slices.Clone(tape)
+		}
 	}
 	if number != c.settled+1 {
 		if c.early == nil {
@@ -60,9 +67,8 @@ func (c *climb) settle(number int, tally tb.Tally, tape engine.Tape) {
 	for more := true; more; o, more = c.early[c.settled+1] {
 		c.settled++
 		delete(c.early, c.settled)
-		if o.tape != nil && c.improvedBy(o.score) {
-			c.firstAt = cmp.Or(c.firstAt, o.number)
-			c.bests = append(c.bests, o)
+		if o.tape != nil && c.improvedBy(o) {
+			c.raise(o)
 		}
 	}
 	for len(c.bests) > 1 && c.bests[1].number <= c.settled-nearLag {
@@ -70,14 +76,25 @@ func (c *climb) settle(number int, tally tb.Tally, tape engine.Tape) {
 	}
 }
 
+func (c *climb) raise(o outcome) {
+	if len(c.bests) == 0 {
+		c.firstAt = o.number
+	} else if best := c.bests[len(c.bests)-1]; best.score < o.score {
+		o.lower = best.tape
+	} else {
+		o.lower = best.lower
+	}
+	c.bests = append(c.bests, o)
+}
+
 // guide returns the guide of a case, or nil for one in four, which keep exploring.
-func (c *climb) guide(number int, seed uint64) engine.Tape {
+func (c *climb) guide(number int, seed uint64, config *engine.Config) engine.Tape {
 	if !c.climbing(number) || seed>>62 == 0 {
 		return nil
 	}
 	for _, best := range slices.Backward(c.bests) {
 		if best.number <= number-nearLag {
-			return engine.Mutate(best.tape, best.peak, seed)
+			return engine.Mutate(best.tape, best.lower, len(config.Rules), config.Steps, seed)
 		}
 	}
 	return nil

@@ -43,14 +43,12 @@ func (s *Search) Explore() (*instance.Finding, int) {
 	return s.found, s.foundAt
 }
 
-// PassOver makes Explore ignore failures of the same kind as f, and reports whether that is news.
-func (s *Search) PassOver(f *instance.Finding) bool {
+// PassOver makes Explore ignore failures of the same kind as f.
+func (s *Search) PassOver(f *instance.Finding) {
 	if s.known == nil {
 		s.known = map[string]bool{}
 	}
-	news := !s.known[f.Kind]
 	s.known[f.Kind] = true
-	return news
 }
 
 func (s *Search) explore() error {
@@ -77,7 +75,7 @@ func (s *Search) explore() error {
 			for !s.climb.ready(number) {
 				s.settled.Wait()
 			}
-			c.Guide = s.climb.guide(number, c.Seed)
+			c.Guide = s.climb.guide(number, c.Seed, &in.Config)
 		}
 		return c, true
 	})
@@ -100,6 +98,7 @@ func (s *Search) count(in *instance.Instance, result *engine.Result, number int)
 	s.refusals = 0
 	s.Summary.Cases++
 	s.Summary.Steps += result.Steps
+	s.Summary.CutShort = s.Summary.CutShort || result.Hurried
 	switch {
 	case f == nil:
 	case f.Cause == engine.Void:
