@@ -21,6 +21,7 @@ type crew struct {
 	lanes   []lane // scratch
 
 	line    barrier
+	pace    pacer
 	pending atomic.Int32 // hands yet to finish this round
 	joined  gate
 	closing bool
@@ -38,7 +39,7 @@ func (r *Runner) hire() {
 	if !r.config.Concurrent {
 		return
 	}
-	r.procs, r.epoch = runtime.GOMAXPROCS(0), time.Now()
+	r.procs, r.epoch = min(runtime.GOMAXPROCS(0), runtime.NumCPU()), time.Now()
 	r.joined.init()
 	r.hands = make([]*Worker, r.config.MaxWorkers)
 	for i := range r.hands {
@@ -75,6 +76,7 @@ func (r *Runner) release() {
 		j := r.dice.below(i + 1)
 		r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
 	}
+	r.pace.adapt(r.Met())
 	r.line.reset(min(n, r.procs))
 	r.pending.Store(int32(n))
 	for i, l := range r.lanes {
@@ -96,14 +98,15 @@ func (r *Runner) release() {
 }
 
 func (r *Runner) launchHand(w *Worker) {
-	spins, working := 0, false
+	var pace *pacer
+	working := false
 	if w.index <= r.procs {
-		spins = patientSpins
+		pace = &r.pace
 	}
 	r.launch(w.token, func() {
 		for {
 			if !working {
-				if w.gate.pass(spins); r.closing {
+				if w.gate.pass(pace); r.closing {
 					return
 				}
 			}
@@ -125,7 +128,7 @@ func (r *Runner) work(w *Worker) {
 		c.Status = Running
 		if !w.begun {
 			w.begun = true
-			r.line.cross() // as late as can be: the lines above fetch what another core wrote
+			r.line.cross(&r.pace) // as late as can be: the lines above fetch what another core wrote
 		}
 		r.stagger(w)
 		c.Start = r.Clock()
@@ -139,7 +142,7 @@ func (r *Runner) work(w *Worker) {
 func (r *Runner) stagger(w *Worker) {
 	bits := w.timing.bits()
 	if w.of > r.procs && bits&7 == 0 {
-		runtime.Gosched() // others are waiting for a processor
+		r.pace.yield() // others are waiting for a processor
 	}
 	if bits&8 != 0 {
 		idle(int(bits >> 32 % (16 << (bits >> 4 & 7))))
@@ -174,7 +177,7 @@ func (r *Runner) leaveRound() {
 	}
 }
 
-func (r *Runner) await() { r.joined.pass(patientSpins) }
+func (r *Runner) await() { r.joined.pass(&r.pace) }
 
 func (r *Runner) dismiss() {
 	r.closing = true

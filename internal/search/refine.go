@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,8 +34,11 @@ const (
 const (
 	maxShrinkTime      = time.Minute
 	maxFlakyShrinkTime = 10 * time.Second
-	// Each spinning goroutine that a hang leaves behind slows all that follows.
-	maxLeaked = 6
+	// A case that fails 7 times in 8 fails this often in a row once in 200 tries.
+	confirmations          = 40
+	statelessConfirmations = 3
+
+	maxKept = 64 // failures with equally few calls, while shrinking
 )
 
 // A refinement is the work on one failure.
@@ -51,9 +55,11 @@ func (s *Search) Refine(found *instance.Finding) Verdict {
 	case found.Cause == engine.Misuse:
 	case found.Late:
 		r.Standing = Unconfirmed
-	case found.Cause == engine.Race || past(s.ShrinkBy): // the detector reports a race only once
+	case past(s.ShrinkBy):
 		r.Standing = Unreplayed
-	case r.hangs():
+	case found.Cause == engine.Race:
+		r.refineRace()
+	case isHang(found):
 		r.refineHang()
 	case !r.refineCertain():
 		r.refineFlaky()
@@ -63,143 +69,74 @@ func (s *Search) Refine(found *instance.Finding) Verdict {
 	return r.Verdict
 }
 
-func (r *refinement) hangs() bool { return r.Cause == engine.Hang || r.Cause == engine.Deadlock }
-
-func (r *refinement) replay() trial { return trial{Case: engine.Case{Script: r.Tape}, like: r.Finding} }
+func (r *refinement) replay() trial {
+	return trial{Case: engine.Case{Script: r.Tape}, like: r.Finding}
+}
 
 // refineCertain shrinks on the assumption that every replay fails, and reports whether that held.
 func (r *refinement) refineCertain() bool {
-	finalReplays := 2
-	if !r.subject.Stateless {
-		// A replay checks every invariant after every step, so it may fail earlier and in another way.
-		first, _ := r.try(trial{Case: engine.Case{Script: r.Tape}, enough: times(1)})
-		if first == nil || !first.IsVerdict() || len(first.Stuck) > 0 {
-			return false
-		}
-		r.Finding, finalReplays = first, 12
+	if r.subject.Stateless {
+		return r.shrinkCertain(statelessConfirmations)
 	}
+	replays := 1
+	if hasRounds(r.Tape) {
+		replays = 5 // a race may well recur once
+	}
+	// A replay checks every invariant after every step, so it may fail earlier and in another way.
+	first, e := r.try(trial{Case: engine.Case{Script: r.Tape}, enough: untilMiss(replays)})
+	if e.Failed < e.Replays || !first.IsVerdict() || isHang(first) || first.Cause == engine.Race {
+		return false
+	}
+	r.Finding = first
+	return r.shrinkCertain(confirmations - 1)
+}
+
+// shrinkCertain takes one replay's word for each candidate, and then makes sure of the result.
+func (r *refinement) shrinkCertain(confirmations int) bool {
 	start := r.Finding
-	r.shrink(trial{enough: times(1)}, false)
+	r.shrink(false, func(t trial) *instance.Finding {
+		t.enough = times(1)
+		found, _ := r.try(t)
+		return found
+	})
 	t := r.replay()
-	t.enough = func(e Evidence, elapsed time.Duration) bool {
-		return e.Failed < e.Replays || e.Replays >= finalReplays || elapsed > time.Second
-	}
+	t.enough = untilMiss(confirmations)
 	if _, e := r.try(t); e.Failed == e.Replays {
 		return true
-	}
-	if _, e := r.measure(r.replay()); e.Failed == 0 {
+	} else if _, more := r.measure(r.replay(), 1, 100*time.Millisecond); e.Failed+more.Failed == 0 {
 		r.Finding = start // luck led to a case that hardly ever fails
 	}
 	return false
 }
 
-// measure replays until it knows roughly how often a case fails, or that it hardly ever does.
-func (r *refinement) measure(t trial) (*instance.Finding, Evidence) {
-	t.enough = func(e Evidence, elapsed time.Duration) bool {
-		switch {
-		case e.Replays < 200:
-			return e.Replays >= 10 && elapsed > 5*time.Second
-		case !r.subject.Config.Concurrent:
-			return e.Failed > 0 || e.Replays >= 1000 || elapsed > time.Second
-		}
-		return e.Failed >= 4 || elapsed > 2*time.Second
-	}
-	return r.try(t)
-}
-
-func (r *refinement) refineFlaky() {
+// shrink minimises the failure. The judge completes the trial of each candidate and runs it.
+func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 	t := r.replay()
-	if r.Finding == r.Original {
-		t.like = nil
-	}
-	found, e := r.measure(t)
-	if r.Evidence = e; found == nil || !found.IsVerdict() {
-		r.Finding, r.Standing = r.Original, Unconfirmed
-		return
-	}
-	r.Finding, r.Standing = found, Flaky
-	if r.hangs() {
-		r.refineHang()
-		return
-	}
-	r.until = time.Now().Add(maxFlakyShrinkTime)
-	confirmed := r.Verdict
-	r.shrink(trial{enough: r.recurs(e.rate(), 2)}, true)
-	if _, r.Evidence = r.measure(r.replay()); r.Evidence.Failed == 0 {
-		r.Verdict = confirmed
-	} else if r.Evidence.Failed == r.Evidence.Replays {
-		r.Standing = Certain
-	}
-}
-
-// recurs ends a trial once it has failed so many times, or would surely have at about the given rate.
-// One failure alone may be luck, and a shrinker that follows luck ends at a case that never recurs.
-func (r *refinement) recurs(rate float64, failures int) func(Evidence, time.Duration) bool {
-	replays := int(min(max(5/rate, 40), 2000))
-	var atLeast time.Duration
-	if r.subject.Config.Concurrent {
-		atLeast = 3 * time.Millisecond // a shorter case has fewer chances to race, but costs less
-	}
-	return func(e Evidence, elapsed time.Duration) bool {
-		tries := e.Failed + 1
-		return e.Failed >= failures || e.Replays >= tries*replays && elapsed >= time.Duration(tries)*atLeast || past(r.until)
-	}
-}
-
-// refineHang shrinks with little patience, and then gives the result the full timeout.
-func (r *refinement) refineHang() {
-	hung := r.Finding
-	quick := trial{Case: engine.Case{Patience: 2*r.slowest + 30*time.Millisecond}, enough: times(1)}
-	flaky := r.subject.Config.Concurrent
-	if flaky {
-		quick.enough = r.recurs(0.01, 1)
-	}
-	r.until = time.Now().Add(maxFlakyShrinkTime)
-	r.shrink(quick, flaky)
-	if !r.ShrinkBy.IsZero() && time.Until(r.ShrinkBy) < r.subject.Config.Timeout && hung.Cause == engine.Hang {
-		r.Finding, r.Standing = hung, Unreplayed
-		return
-	}
-	t := r.replay()
-	t.enough = func(e Evidence, elapsed time.Duration) bool {
-		return e.Failed > 0 || e.Replays >= 20 && elapsed > 2*time.Second || !flaky && e.Replays >= 20
-	}
-	found, e := r.try(t)
-	switch r.Finding, r.Evidence = found, e; {
-	case found == nil:
-		r.Finding, r.Standing = hung, Unconfirmed
-	case flaky || e.Replays > 1:
-		r.Standing = Flaky
-	}
-}
-
-// shrink minimises the failure, judging each candidate by a trial like t.
-func (r *refinement) shrink(t trial, flaky bool) {
-	t.like = r.Finding
+	t.Patience = time.Second + 10*r.slowest // a candidate that hangs is not worth a whole timeout
 	var failing []*instance.Finding
+	fewest := count(r.Tape, engine.Call)
 	test := func(candidate engine.Tape) engine.Tape {
 		t := t
 		t.Script = candidate
-		found, e := r.try(t)
-		if found == nil || flaky && t.Patience == 0 && e.Failed < 2 {
+		found := judge(t)
+		if found == nil {
 			return nil
 		}
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		failing = append(failing[max(0, len(failing)-4*r.Parallel):], found)
+		// The best has the fewest calls, and a replay may not show its failure again.
+		if n := count(found.Tape, engine.Call); n < fewest {
+			failing, fewest = []*instance.Finding{found}, n
+		} else if n == fewest {
+			failing = append(failing[max(0, len(failing)-maxKept):], found)
+		}
 		return found.Tape
 	}
 	best := shrink.Minimize(r.Tape, test, shrink.Options{Rules: len(r.subject.Rules), Stop: r.outOfTime, Parallel: r.Parallel, Flaky: flaky})
-	for _, f := range failing {
-		if slices.Equal(f.Tape, best) {
-			r.Finding = f
-			return
-		}
-	}
-	if t.Script = best; !slices.Equal(best, r.Tape) {
-		if found, _ := r.try(t); found != nil {
-			r.Finding = found
-		}
+	if i := slices.IndexFunc(failing, func(f *instance.Finding) bool { return slices.Equal(f.Tape, best) }); i >= 0 {
+		r.Finding = failing[i]
+	} else if t.Script = best; !slices.Equal(best, r.Tape) {
+		r.Finding = cmp.Or(judge(t), r.Finding)
 	}
 }
 

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/hegel/hegel/engine"
@@ -14,6 +13,8 @@ type trial struct {
 	engine.Case
 	// like, if set, is the failure to look for. Others then count as passes.
 	like *instance.Finding
+	// visible leaves out what only the race detector sees.
+	visible bool
 	// enough says whether to stop.
 	enough func(Evidence, time.Duration) bool
 	// onPrototype runs on the prototype itself.
@@ -24,23 +25,57 @@ type trial struct {
 type Evidence struct {
 	Failed, Replays int
 	Misfit          bool // the tape no longer fits the machine
+
+	// The replays that had a fair chance to race, and their time. A busy machine gives few.
+	fair     int
+	fairTime time.Duration
 }
 
-func (e Evidence) rate() float64 { return float64(e.Failed) / float64(max(e.Replays, 1)) }
+func (e Evidence) rate() float64 { return float64(e.Failed) / float64(max(e.fair, e.Failed, 1)) }
+
+// fairShare bounds what one replay adds to the fair time: more is probably spent off the processor.
+const fairShare = 250 * time.Microsecond
+
+func count(tape engine.Tape, kind engine.Kind) (n int) {
+	for i := range tape {
+		if tape[i].Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+func hasRounds(tape engine.Tape) bool { return count(tape, engine.Round) > 0 }
+
+func (t *trial) wants(in *instance.Instance, failed *engine.Result) bool {
+	switch f := failed.Failure; {
+	case t.like == nil:
+		return f.Cause <= engine.Misuse && (f.Cause != engine.Race || !t.visible)
+	case isHang(t.like):
+		return in.Identity(failed) == t.like.Identity && stuckAlike(f, t.like.Failure)
+	}
+	return in.Identity(failed) == t.like.Identity
+}
 
 // try runs a trial, and returns the shortest of its failures.
 func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
-	start := time.Now()
+	start, concurrent := time.Now(), hasRounds(t.Script)
+	var before time.Duration
 	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
 		in.Original = t.onPrototype && last == nil
 		if last == nil {
 			return t.Case, true
 		}
-		e.Replays++
+		elapsed := time.Since(start)
+		if e.Replays++; !concurrent || in.Runner.Met() {
+			e.fair++
+			e.fairTime += min(elapsed-before, fairShare)
+		}
+		before = elapsed
 		e.Misfit = e.Misfit || last.Misfit
 		if f := last.Failure; f != nil {
 			s.countLeaks(f)
-			if t.like == nil && f.Cause <= engine.Misuse || t.like != nil && in.Identity(last) == t.like.Identity {
+			if t.wants(in, last) {
 				e.Failed++
 				if found == nil || len(last.Tape) < len(found.Tape) {
 					found = in.Finding(last)
@@ -48,23 +83,22 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 			}
 		}
 		t.Seed = rand.Uint64() // a new timing
-		return t.Case, !t.enough(e, time.Since(start)) && !past(s.ShrinkBy)
+		return t.Case, !t.enough(e, elapsed) && !past(s.ShrinkBy)
 	})
 	return found, e
-}
-
-func (s *Search) countLeaks(f *engine.Failure) {
-	if slices.ContainsFunc(f.Stuck, func(stuck engine.Stuck) bool { return stuck.State == "running" || stuck.State == "runnable" }) {
-		s.mu.Lock()
-		s.leaked++
-		s.mu.Unlock()
-	}
 }
 
 func past(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
 
 func times(n int) func(Evidence, time.Duration) bool {
 	return func(e Evidence, _ time.Duration) bool { return e.Replays >= n }
+}
+
+// untilMiss ends a trial at its first pass, or after n failures, or fewer if they are slow.
+func untilMiss(n int) func(Evidence, time.Duration) bool {
+	return func(e Evidence, elapsed time.Duration) bool {
+		return e.Failed < e.Replays || e.Replays >= n || elapsed > 2*time.Second
+	}
 }
 
 // Replay runs a saved case: once or, if it is flaky, until it fails or the given time has passed.

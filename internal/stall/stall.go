@@ -72,6 +72,11 @@ func (s Snapshot) Blocked() bool {
 	return len(s.busy) > 0 && !slices.ContainsFunc(s.busy, func(g Goroutine) bool { return !parked(g.State) })
 }
 
+// Locked reports whether every busy worker is parked on a mutex.
+func (s Snapshot) Locked() bool {
+	return len(s.busy) > 0 && !slices.ContainsFunc(s.busy, func(g Goroutine) bool { return !hasPrefix(g.State, "sync.Mutex", "sync.RWMutex") })
+}
+
 const maxOthers = 8
 
 // Others returns a few parked goroutines that may share in the hang: first

@@ -26,6 +26,7 @@ var sections = map[string]func(io.Writer, settings) error{
 	"bugs":      printBugs,
 	"challenge": printChallenge,
 	"cost":      printCost,
+	"races":     printRaces,
 }
 
 type settings struct {
@@ -52,7 +53,7 @@ func run(w io.Writer, args []string) error {
 	flags.TextVar(&s.set, "set", all, "measure the sets of planted bugs that match this `regexp`")
 	flags.TextVar(&s.tool, "tool", all, "measure the tools that match this `regexp`")
 	flags.TextVar(&s.subject, "subject", all, "measure the subjects, shapes and problems that match this `regexp`")
-	flags.IntVar(&s.seeds, "seeds", 0, "seeds per subject (default 20 for bugs, 100 for the challenge)")
+	flags.IntVar(&s.seeds, "seeds", 0, "seeds per subject (default 20 for bugs, 100 for the challenge, 5 for races)")
 	flags.Uint64Var(&s.firstSeed, "first", 1, "the first `seed`")
 	flags.DurationVar(&s.timing, "time", 300*time.Millisecond, "time to spend on each cost")
 	flags.StringVar(&s.svg, "svg", "", "write a chart of calls to the first failure to this `file`")

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package cpu
+
+// Hop does nothing on this system.
+func Hop() {}
