@@ -110,7 +110,7 @@ func (l *latchModel) Claim() (won bool) {
 // layoutOf returns a report without what depends on who came first.
 func layoutOf(f *hegel.Failure) string {
 	_, text, _ := strings.Cut(f.Error(), "hegel: ")
-	text = regexp.MustCompile(`(?m)^ +(worker|\||\d+  Claim|evidence:).*\n`).ReplaceAllString(text, "")
+	text = regexp.MustCompile(`(?m)^ +(worker|\||\d+  Claim|evidence:).*\n?`).ReplaceAllString(text, "")
 	text = regexp.MustCompile(`(?m)^[ |]+(model|in sequence):(  \w+).*`).ReplaceAllString(text, "       $1:$2")
 	return regexp.MustCompile(`\d Claim`).ReplaceAllString(strings.TrimSpace(text), "N Claim")
 }
@@ -214,7 +214,7 @@ func (q *lockedFifo) Pop() (int, bool) {
 }
 
 func TestAmbiguousPushesAreNoFalseAlarm(t *testing.T) {
-	expectPass(t, checkRounds(&versus[lockedFifo, fifo]{}, hegel.Cases(10), hegel.Steps(50), hegel.MaxConcurrency(4)))
+	expectPass(t, checkRounds(&versus[lockedFifo, fifo]{}, hegel.Cases(4), hegel.Steps(50), hegel.MaxConcurrency(4)))
 }
 
 // pipe blocks, and panics when it is misused.

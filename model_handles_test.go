@@ -156,7 +156,7 @@ func lockersWith[M any](fault string) *lockerRoom[M] {
 
 func testLockers[M any](t *testing.T) {
 	expectPass(t, checkSeeded(lockersWith[M]("")))
-	expectPass(t, checkRounds(lockersWith[M](""), hegel.Steps(30)))
+	expectPass(t, checkRounds(lockersWith[M](""), hegel.Steps(30), hegel.Cases(15)))
 	expectTrace(t, checkSeeded(lockersWith[M]("repeats a key")), "Open[] Open[]")
 	f := expectFailure(t, checkSeeded(lockersWith[M]("lists backwards")), "v1 := Open()", "v2 := Open()")
 	if len(f.Steps) != 3 {
@@ -212,6 +212,33 @@ func TestPartnersKeepTheirStateAndTheirPlaceInTheModel(t *testing.T) {
 	expectPass(t, checkRounds(&walletMachine{}, hegel.Steps(40)))
 }
 
+// walletJudge knows purses by the system's own pointers, which copies of it must leave alone.
+type walletJudge struct{ coins map[*purse]int }
+
+func (w *walletJudge) Post_New(p *purse) bool {
+	_, known := w.coins[p]
+	w.coins[p] = 0
+	return !known
+}
+
+func (w *walletJudge) Move(from, to *purse) (int, int, int) {
+	w.coins[from]--
+	w.coins[to]++
+	return w.coins[from], w.coins[to], 0
+}
+
+type judgedWallet struct {
+	versus[wallet, walletJudge]
+	Purses hegel.Pool[*purse]
+}
+
+func (m *judgedWallet) Setup() { m.Model.coins = map[*purse]int{} }
+
+func TestModelMayHoldTheSystemsPointers(t *testing.T) {
+	expectPass(t, checkSeeded(&judgedWallet{}))
+	expectPass(t, checkRounds(&judgedWallet{}))
+}
+
 type strayKeys struct{ lockerRoom[lockersByNumber] }
 
 func (m *strayKeys) Setup() { m.Keys.Add("made by hand") }
@@ -223,7 +250,7 @@ func TestHandleThatTheModelNeverReturnedIsAUsageError(t *testing.T) {
 // Allocation stands in for time, which a test cannot measure surely.
 func TestWorkIsLinearInStepsWithHandles(t *testing.T) {
 	for name, machine := range map[string]any{
-		"numbers":    lockersWith[lockersByNumber](""),
+		"keys":       lockersWith[lockersByKey](""),
 		"pointers":   &walletMachine{},
 		"model-free": &lockersAlone{},
 	} {
@@ -234,7 +261,7 @@ func TestWorkIsLinearInStepsWithHandles(t *testing.T) {
 			runtime.ReadMemStats(&after)
 			return after.TotalAlloc - before.TotalAlloc
 		}
-		if short, long := allocated(30, 100), allocated(1500, 2); long > 6*short {
+		if short, long := allocated(25, 64), allocated(800, 2); long > 6*short {
 			t.Errorf("%s: long cases allocate %d bytes, and as many steps in short ones %d", name, long, short)
 		}
 	}

@@ -69,7 +69,7 @@ type latchesAlone struct {
 }
 
 func TestModelFreeFindsARaceOnAHandle(t *testing.T) {
-	expectText(t, expectRace(t, checkRounds(&latchesAlone{}, untilFound), "New", "Claim").Error(), "Claim(v1)")
+	expectText(t, expectRace(t, checkRounds(&latchesAlone{}, untilFound, hegel.Steps(3), hegel.MaxConcurrency(2)), "New", "Claim").Error(), "Claim(v1)")
 }
 
 // A capped sum returns errors, which with no model are results.

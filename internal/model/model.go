@@ -34,6 +34,7 @@ type oracle struct {
 
 	viewed     int // the state that the invariants are looking at
 	inspected  bool
+	namings    int // see countNamings
 	calmRounds int // in a row; see calm
 	nextSweep  int // see settle
 
@@ -65,7 +66,7 @@ type methods struct{ step, pre, ready answer }
 
 func (o *oracle) Begin() {
 	o.ledger.reset()
-	o.calmRounds = 0
+	o.calmRounds, o.namings = 0, 1
 	o.field, o.verdict, o.viewed, o.nextSweep = o.in.Model.Value(o.in.Machine), nil, 0, firstSweep
 	o.first = state{model: o.field, at: raw.OfValue(o.field), pairing: o.newPairing()}
 	o.states = append(o.states[:0], &o.first)
@@ -91,10 +92,11 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 		o.in.Runner.Fail(&engine.Failure{Cause: engine.Void, Message: "the model could be in too many states"})
 	default:
 		o.states = append(o.states[:0], result.Ends...)
-		if o.calmRounds++; len(o.states) <= manyStates {
+		o.settle()
+		o.namings = o.countNamings()
+		if o.calmRounds++; !o.crowded() {
 			o.calmRounds = 0
 		}
-		o.settle()
 		o.view(0)
 	}
 }

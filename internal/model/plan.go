@@ -1,25 +1,50 @@
 package model
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/call"
 	"github.com/hegel/hegel/internal/linear"
 )
 
 const (
-	manyStates    = 8
+	manyStates    = 8 // for each naming
+	manyNamings   = 3
 	maxCalmRounds = 24
 )
 
-// calm returns a call to drop, or -1, so that one worker is left while the states are many. Overlap
-// would multiply them past the bound, and what the earlier rounds did would never be checked; calls
-// in sequence can only rule states out. A replay has its calls already.
+// countNamings counts the ways in which the states have paired handles with plain partners.
+// Two overlapping calls that each take the model's next number make two, which may never merge.
+func (o *oracle) countNamings() int {
+	if len(o.states) == 1 || len(o.in.Pools) == 0 {
+		return 1
+	}
+	namings := map[string]bool{}
+	for _, s := range o.states {
+		plain := slices.DeleteFunc(slices.Clone(s.pairs), func(q pair) bool { return !q.isFlat() })
+		namings[string(o.fingerprint(reflect.ValueOf(plain)))] = true
+	}
+	return len(namings)
+}
+
+func (o *oracle) crowded() bool { return len(o.states) > manyStates*o.namings }
+
+// calm returns a call to drop, or -1. Once the states are many, more overlap would take them past
+// the bound, and what the earlier rounds did would never be checked. So one worker is left for a
+// while, whose calls can only rule states out; and once the namings are many, one makes new handles.
+// A replay has its calls already.
 func (o *oracle) calm(round []engine.Invocation) int {
-	if len(o.states) <= manyStates || o.calmRounds > maxCalmRounds || o.in.Runner.Replaying() {
+	all := o.crowded() && o.calmRounds <= maxCalmRounds
+	if !all && o.namings <= manyNamings || o.in.Runner.Replaying() {
 		return -1
 	}
-	return slices.IndexFunc(round, func(c engine.Invocation) bool { return c.Worker != round[0].Worker })
+	confined := func(c engine.Invocation) bool {
+		return all || slices.ContainsFunc(o.in.Plans[c.Rule].Results, func(r call.Slot) bool { return o.in.PoolOf(r.Type) >= 0 })
+	}
+	first := slices.IndexFunc(round, confined)
+	return slices.IndexFunc(round, func(c engine.Invocation) bool { return confined(c) && c.Worker != round[first].Worker })
 }
 
 func (st stepper) Try(s *state, op int) (*state, linear.Outcome) {
