@@ -63,9 +63,10 @@ func (r *reader) readFields(s *types.Struct, prefix string, within []types.Type)
 				r.add(f, "field %s: %v", f.Name(), err)
 			}
 		case tag.Shared || structOf(f.Type()) == nil || contains(within, inner):
+		case isPointer(f.Type()) && prefix != "": // pointers further in lead to other people's structs
 		case f.Embedded():
 			r.readFields(structOf(inner), prefix, append(within, inner))
-		case !isPointer(f.Type()):
+		default:
 			r.readFields(structOf(inner), prefix+f.Name()+".", append(within, inner))
 		}
 	}

@@ -23,6 +23,7 @@ func Runs() []error {
 		hegel.Check(&reading{}, hidden...),
 		hegel.Check(func(n int, t *hegel.T) (*whole, error) { return &whole{}, nil }, hegel.Cases(2)),
 		hegel.CheckConcurrent(&whole{}, hegel.MaxConcurrency(1), hegel.Cases(2), hegel.Steps(1_000), hegel.Parallel(1)),
+		hegel.Check(&closing{}, hegel.Cases(2)),
 		hegel.Check(&modelled{}, hegel.Cases(2)),
 		hegel.Check(any(&generic[int]{}), hegel.Cases(2)),
 		hegel.CheckAll(func(testing.TB, context.Context, tree, any, time.Time) bool { return true }, hegel.Cases(2)),
@@ -59,6 +60,13 @@ func (*whole) Rule_Pop()        {}
 func (*whole) Rule_Call(func()) {}
 func (*whole) RuleOut()         {}
 func (*whole) Sorted() bool     { return true }
+
+type closing struct {
+	state *struct{ open hegel.Pool[io.Closer] }
+}
+
+func (*closing) Rule_Open() io.Closer { return io.NopCloser(nil) }
+func (*closing) Rule_Close(io.Closer) {}
 
 type generic[V any] struct{}
 
