@@ -301,17 +301,19 @@ func spin(done *atomic.Bool) {
 //go:noinline
 func pause() {}
 
+var singleton = sync.OnceValue(func() <-chan time.Time {
+	ticks := make(chan time.Time)
+	go func() {
+		for tick := range time.Tick(time.Second / 5) {
+			ticks <- tick
+		}
+	}()
+	return ticks
+})
+
 func TestLazySingletonLivesOn(t *testing.T) {
-	var ticks chan time.Time
-	sched.Run(sched.Config{}, func(*sched.Goroutine) {
-		ticks = make(chan time.Time)
-		ticker := time.NewTicker(time.Second / 5)
-		go func() {
-			defer ticker.Stop()
-			ticks <- <-ticker.C
-		}()
-	})
-	if tick := <-ticks; time.Since(tick).Abs() > time.Hour {
+	sched.Run(sched.Config{}, func(*sched.Goroutine) { singleton() })
+	if tick := <-singleton(); time.Since(tick).Abs() > time.Hour {
 		t.Errorf("the tick at %v is not on the real clock", tick)
 	}
 }
