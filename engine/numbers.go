@@ -15,13 +15,13 @@ type grid struct {
 func (in *inventor) newGrid(span uint64) grid {
 	r := in.bits()
 	g, unit := grid{}, int64(1)
-	if room := bits.Len64(span); room > 6 && r&7 < 3 {
+	if room := bits.Len64(span); room > 6 && r&1 == 0 {
 		unit = in.roundNumber(room - 3)
 	}
 	switch r >> 3 & 15 {
-	case 0, 1:
+	case 0, 1, 2:
 		g.origin, unit = 1, -unit
-	case 2:
+	case 3:
 		g.origin = 2
 	}
 	g.units = [3]int64{1, unit, unit * (int64(r>>7&1)*2 - 1)}

@@ -25,6 +25,9 @@ func (r *Runner) shape() {
 
 func (r *Runner) choose(s *swarm) int32 {
 	if r.misses > 0 {
+		if r.misses >= 3 { // this blend may hold no arguments that are accepted
+			r.main.remix()
+		}
 		return s.retry(&r.dice, r.misses)
 	}
 	if s.left == 0 {

@@ -34,8 +34,8 @@ const (
 
 // patterns are taken in turn by the first stretches of cases, and at random by the others.
 var patterns = [...]pattern{
-	evenly, leaning, pausing, evenly, bursting, running, leaning, cycling,
-	evenly, leaning, pausing, solely, evenly, bursting, leaning, cycling,
+	evenly, leaning, bursting, bursting, cycling, evenly, leaning, pausing,
+	cycling, evenly, leaning, solely, running, evenly, leaning, pausing,
 }
 
 func newSwarms(c Config) (all swarm, groups []swarm) {

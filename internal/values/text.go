@@ -33,7 +33,7 @@ var listedRunes = [listed]rune([]rune(printable + controls + awkward))
 
 // themes are characters that parsers and encoders treat as belonging together.
 var themes = []string{
-	"a/", "ab/.", "a.-_", "ab ", "a \t\n", "a\r\n", "\r\n", "a,\"\n", "\\n\n\"", "\\\"'a", "aA", "aAbB", "019", "01-.+e",
+	"a/", "ab/.", "a.-_", "ab ", "a. ", "a \t\n", "a\r\n", "\r\n", "a,\"\n", "\\n\n\"", "\\\"'a", "aA", "aAbB", "019", "01-.+e",
 	"%20+a", "a=&;:", "<>&;a/", "a*?[]", "a{}()$", "a\x00", "a\u00e9\u4e16\U0001f600", "\u00e9\u00df\u0130\u0301\u212a\ufffd\U00010000k",
 }
 

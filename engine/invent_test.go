@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"math"
+	"testing"
+)
+
+// benchmarkDraw makes calls of two draws each, in cases of 50 calls.
+func benchmarkDraw(b *testing.B, draw func(*Source)) {
+	s := NewSource(0)
+	for i := range b.N {
+		if i%100 == 0 {
+			s.reset(CaseSeed(1, i/100))
+		}
+		if i%2 == 0 {
+			s.openRoot(Call, 0).Value = int64(i & 2)
+		}
+		draw(s)
+	}
+}
+
+func BenchmarkInt(b *testing.B) {
+	benchmarkDraw(b, func(s *Source) { s.Int(math.MinInt64, math.MaxInt64, 1) })
+}
+
+func BenchmarkNarrowInt(b *testing.B) { benchmarkDraw(b, func(s *Source) { s.Int(1, 100, 1) }) }
+
+func BenchmarkText(b *testing.B) {
+	letters := &Alphabet{Size: 26, Kind: Variant}
+	benchmarkDraw(b, func(s *Source) { s.Text(letters, 0, MaxLen, 1) })
+}
+
+func BenchmarkChoose(b *testing.B) {
+	s, _ := newSwarms(Config{Rules: []Rule{{Weight: 1}, {Weight: 1}, {Weight: 1}, {Weight: 1}}})
+	r := &Runner{main: new(Worker), progress: progress{maxSteps: 50}}
+	for range b.N {
+		r.choose(&s)
+	}
+}
