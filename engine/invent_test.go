@@ -13,7 +13,8 @@ func benchmarkDraw(b *testing.B, draw func(*Source)) {
 			s.reset(CaseSeed(1, i/100))
 		}
 		if i%2 == 0 {
-			s.openRoot(Call, 0).Value = int64(i & 2)
+			s.depth, s.start = 0, len(s.tape)
+			s.open(Call, int64(i&2), 0, 0, 1)
 		}
 		draw(s)
 	}
