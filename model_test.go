@@ -24,6 +24,9 @@ type versus[S, M any] struct {
 	Model M `hegel:"model"`
 }
 
+// Linters overlook types that are only arguments of an embedded versus.
+var _ = []any{laggingCell{}, pausingModel{}, walletModel{}, walletJudge{}, sortingSink{}, lendingModel{}, wrongModel{}}
+
 type fifo struct{ items []int }
 
 func (q *fifo) Push(v int) { q.items = append(q.items, v) }

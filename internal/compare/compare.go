@@ -26,6 +26,9 @@ type Handles interface {
 // message, iterators by their items, and other funcs and channels by being nil or not. Handles,
 // which may be nil, alone judges the values of its types. The iterators in got must be frozen.
 func Equal(got, want reflect.Value, handles Handles) bool {
+	if isBasic(got) && isBasic(want) && got.Equal(want) {
+		return true
+	}
 	c := comparison{handles: handles}
 	return c.equal(got, want)
 }
@@ -207,6 +210,12 @@ func (c *comparison) forget(mark int) {
 		delete(c.visited, v)
 	}
 	c.trail = c.trail[:mark]
+}
+
+// isBasic reports whether v is a predeclared bool, number or string, which has no methods and is no handle.
+func isBasic(v reflect.Value) bool {
+	k := v.Kind()
+	return (k >= reflect.Bool && k <= reflect.Complex128 || k == reflect.String) && v.Type().PkgPath() == ""
 }
 
 func sameFloat(a, b float64) bool { return a == b || a != a && b != b }

@@ -15,18 +15,19 @@ import (
 
 // A judge compares what the system did with what a specification does.
 type judge struct {
-	in     *instance.Instance
-	ledger ledger
+	in          *instance.Instance
+	ledger      ledger
+	translation translation // reused, as a new one would be on the heap
 	// verdict is kept for the report.
 	verdict *verdict
 }
 
 func (j *judge) newPairing() pairing { return pairing{ledger: &j.ledger} }
 
-// pass fills params in frame with their own copy of the arguments of c, and returns how that went.
-func (j *judge) pass(c *engine.Invocation, p *pairing, params []call.Slot, frame raw.Addr) translation {
+// pass fills params in frame with their own copy of the arguments of c. Its results are as in a [translation].
+func (j *judge) pass(c *engine.Invocation, p *pairing, params []call.Slot, frame raw.Addr) (stray reflect.Type, lost bool) {
 	plan := &j.in.Plans[c.Rule]
-	t, before := translation{pairing: p}, plan.Before(c)
+	before := plan.Before(c)
 	for i := range params {
 		from, to := &plan.Params[i], &params[i]
 		if p.isWord(from, to) {
@@ -37,9 +38,12 @@ func (j *judge) pass(c *engine.Invocation, p *pairing, params []call.Slot, frame
 		if plan.Changeable(i) {
 			arg = j.in.Snapshots.Clone(arg)
 		}
+		t := &j.translation
+		*t = translation{pairing: p, stray: stray, lost: lost}
 		t.store(to.Value(frame), arg)
+		stray, lost = t.stray, t.lost
 	}
-	return t
+	return stray, lost
 }
 
 // isWord reports whether two slots hold values whose bits are all there is to copy or compare.

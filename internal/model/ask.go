@@ -58,8 +58,8 @@ func (o *oracle) holds(s *state, c *engine.Invocation, guard answer) bool {
 // ask calls a method of the model with the arguments of c.
 func (o *oracle) ask(s *state, c *engine.Invocation, a answer) {
 	if len(a.method.Params) > 0 {
-		if t := o.pass(c, &s.pairing, a.method.Params, a.frame); t.lost {
-			o.stopAtStray(a.method, t.stray)
+		if stray, lost := o.pass(c, &s.pairing, a.method.Params, a.frame); lost {
+			o.stopAtStray(a.method, stray)
 		}
 	}
 	o.in.Call(a.method, s.at, a.frame)

@@ -104,6 +104,12 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 // judgeLone takes a call that overlapped none, which needs no copies: it moves or drops each state.
 func (o *oracle) judgeLone(c *engine.Invocation) {
 	var why refusal
+	if s := o.states[0]; s == &o.first { // every call of a sequential run
+		if !o.apply(s, c, false, &why) {
+			o.fail(&verdict{refusals: []refusal{why}, state: s.model}, c)
+		}
+		return
+	}
 	last := o.states[len(o.states)-1]
 	kept := o.states[:0]
 	for _, s := range o.states {
@@ -117,9 +123,10 @@ func (o *oracle) judgeLone(c *engine.Invocation) {
 	}
 	if len(kept) == 0 {
 		o.fail(&verdict{refusals: []refusal{why}, state: last.model, others: len(o.states) - 1}, c)
-	} else if o.states = kept; last != &o.first {
-		o.view(0)
+		return
 	}
+	o.states = kept
+	o.view(0)
 }
 
 func (o *oracle) failOrder(result linear.Result[*state]) {

@@ -79,7 +79,7 @@ func (st *stage) perform(p *part) outcome {
 	st.at, st.reason = nil, ""
 	plan := &st.in.Plans[p.Rule]
 	c := engine.Invocation{Rule: p.Rule, Serial: p.Serial, Frame: st.understudy.Frame(p.Rule)}
-	if st.pass(&p.Invocation, &st.pairs, plan.Params, c.Frame).stray != nil {
+	if stray, _ := st.pass(&p.Invocation, &st.pairs, plan.Params, c.Frame); stray != nil {
 		st.reason = "an argument does not exist yet"
 		return unfit
 	}
