@@ -3,6 +3,7 @@ package hegel_test
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -199,6 +200,19 @@ func TestWaysToFail(t *testing.T) {
 			expectText(t, expectTrace(t, checkSeeded(&breakable{how: how}), "Step[] Step[]").Error(), texts...)
 		})
 	}
+}
+
+type concreteError struct{}
+
+func (concreteError) Rule_Open(n uint8) *fs.PathError {
+	if n < 4 {
+		return nil
+	}
+	return &fs.PathError{Op: "open", Err: fs.ErrNotExist}
+}
+
+func TestErrorOfAConcreteTypeFailsTheRule(t *testing.T) {
+	expectTrace(t, checkSeeded(&concreteError{}), "Open[4]")
 }
 
 type guardedStack struct {

@@ -72,6 +72,7 @@ func TestRunsEndBeforeTheDeadline(t *testing.T) {
 	p := suite(t)
 	var runs sync.WaitGroup // they only sleep, so need not wait their turns
 	runs.Go(func() { p.Run("TestEndlessSearch", timeout).Passes("deadline is near") })
+	runs.Go(func() { p.Run("TestEndlessCase", timeout).Passes("deadline is near") })
 	runs.Go(func() { p.Run("TestEndlessShrink", timeout).Fails("shrinking stopped early", "saved:", "replay:") })
 	runs.Wait()
 }

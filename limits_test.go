@@ -38,6 +38,14 @@ func TestRejectionsAreBounded(t *testing.T) {
 	expectUsage(t, checkSeeded(&scripted{setup: reject}), "Setup was rejected 1000 times")
 }
 
+func TestRetriesReachWhatIsEasilyAssumed(t *testing.T) {
+	calls := 0
+	expectPass(t, hegel.CheckAll(func(t *hegel.T, n int) { t.Assume(n%2 == 1); calls++ }, hegel.Seed(1), hegel.Cases(500)))
+	if calls != 500 {
+		t.Errorf("Cases(500) completed %d calls", calls)
+	}
+}
+
 func TestRejectedSetupIsNoCase(t *testing.T) {
 	cases := 0
 	expectPass(t, checkSeeded(&scripted{setup: func(t *hegel.T) {

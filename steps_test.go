@@ -103,6 +103,19 @@ func TestSeedFixesTheSequenceOfCases(t *testing.T) {
 	}
 }
 
+type recordedAndChecked struct{ recorded }
+
+func (*recordedAndChecked) Invariant_Any() {}
+
+func TestSampledInvariantLeavesASeedsCallsAlone(t *testing.T) {
+	var plain, checked []string
+	expectPass(t, checkSeeded(&recorded{&plain}))
+	expectPass(t, checkSeeded(&recordedAndChecked{recorded{&checked}}))
+	if !slices.Equal(plain, checked) {
+		t.Error("sampling an invariant changed the calls")
+	}
+}
+
 func TestHowLongASearchLasts(t *testing.T) {
 	search := func(pause time.Duration, opts ...hegel.Option) (cases int, took time.Duration) {
 		start := time.Now()
