@@ -9,6 +9,11 @@ linters:
     - nolintlint
     - unconvert
     - usestdlibvars
+  settings:
+    errcheck:
+      exclude-functions:
+        - github.com/hegel/hegel_test.expectFailure
+        - github.com/hegel/hegel_test.expectTrace
   exclusions:
     presets:
       - std-error-handling
