@@ -122,7 +122,7 @@ func (m machine) subject(s *settings, t testing.TB) (*instance.Subject, error) {
 		subject.Factory, found = blueprint.NewFactory(m.factory)
 		all = append(all, found...)
 	} else {
-		subject.Factory.Prototype = m.prototype
+		subject.Factory = instance.CopyFactory(m.prototype)
 		subject.Doubtful = m.inspectPrototype(blueprint, &all)
 	}
 	several := s.concurrent && s.maxWorkers > 1

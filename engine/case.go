@@ -67,6 +67,8 @@ type Case struct {
 	Raw bool
 	// Patience, if set, replaces the timeout: the case is expected to hang.
 	Patience time.Duration
+	// Hurry, if set, ends the case between two steps once it has rung.
+	Hurry *Alarm
 	// Crash leaves a panic unrecovered, so that a debugger stops at it.
 	Crash bool
 }
@@ -103,6 +105,7 @@ type Result struct {
 	Calls   []Invocation
 	Steps   int
 	Misfit  bool // the script no longer fits the machine
+	Hurried bool
 }
 
 // A Tally counts what became of a rule's calls, over all cases.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +31,7 @@ type Runner struct {
 
 	next       func(*Result) (Case, bool)
 	done       chan struct{}
+	again      chan struct{} // to the main goroutine, which keeps its grown stack from Run to Run
 	goroutines errgroup.Group
 	watchdog
 }
@@ -45,6 +47,7 @@ type progress struct {
 	serial   uint32
 	attempts int32 // at steps
 	misfit   bool
+	cutShort bool
 	races    int
 
 	workers, handsUsed int // drawn for this case; so far given a lane in it
@@ -74,16 +77,25 @@ const (
 	finishing
 )
 
+// logs are the bulk of a Runner's memory, which it leaves to the next: fresh pages cost more than
+// the steps that fill them.
+type logs struct {
+	tape  Tape
+	calls []Invocation
+}
+
+var spare = sync.Pool{New: func() any { return &logs{make(Tape, 0, 256), make([]Invocation, 0, 64)} }}
+
 // NewRunner returns a Runner for the machine that build makes, which may keep the Runner.
 func NewRunner(config Config, build func(*Runner) Machine) *Runner {
 	r := &Runner{
 		config:  config,
 		main:    &Worker{token: new(stall.Token)},
 		tallies: make([]Tally, len(config.Rules)),
-		calls:   make([]Invocation, 0, min(config.Steps, 64)),
 		done:    make(chan struct{}, 1),
 	}
-	r.main.tape = make(Tape, 0, min(16+4*config.Steps, 256))
+	kept := spare.Get().(*logs)
+	r.main.tape, r.calls = kept.tape, kept.calls
 	r.all, r.groups = newSwarms(config)
 	r.hire()
 	r.machine = build(r)
@@ -118,15 +130,25 @@ func (r *Runner) TakeTallies() iter.Seq2[int, Tally] {
 func (r *Runner) Run(next func(last *Result) (Case, bool)) {
 	r.next, r.phase = next, between
 	r.result = Result{}
-	r.launchMain()
+	if r.again == nil {
+		r.again = make(chan struct{}, 1)
+		r.launchMain()
+	} else {
+		r.again <- struct{}{}
+	}
 	r.watch()
 }
 
 // Close ends the Runner's goroutines, and waits for them unless some are stuck in user code.
 func (r *Runner) Close() {
 	r.dismiss()
+	if r.again != nil {
+		close(r.again)
+	}
 	if !r.Spent() {
 		_ = r.goroutines.Wait() // they return no errors
+		spare.Put(&logs{r.main.tape[:0], r.calls[:0]})
+		r.main.tape, r.calls = nil, nil
 	}
 }
 
@@ -141,7 +163,9 @@ func (r *Runner) loop() {
 		case between:
 			if !r.begin() {
 				r.done <- struct{}{}
-				return
+				if _, open := <-r.again; !open {
+					return
+				}
 			}
 		case stepping:
 			r.step()
@@ -194,8 +218,8 @@ func (r *Runner) begin() bool {
 
 // open starts a span of the main tape at the given depth, whose children follow script in a replay.
 func (r *Runner) open(kind Kind, depth int, rule int32, serial uint32, script Tape) {
-	root := r.main.openRoot(kind, depth)
-	root.Value, root.Label = int64(rule), serial
+	r.main.restart(depth)
+	r.main.open(kind, int64(rule), 0, 0, serial)
 	r.follow(script)
 }
 
@@ -218,12 +242,11 @@ func (r *Runner) finish() {
 	r.main.serial = 0
 	r.machine.Finish()
 	r.noticeRaces()
-	r.result = Result{
-		Failure: r.failure.Swap(nil),
-		Tape:    r.main.tape,
-		Calls:   r.calls,
-		Steps:   r.steps,
-		Misfit:  r.misfit || r.main.misfit,
+	out := &r.result
+	out.Tape, out.Calls, out.Steps = r.main.tape, r.calls, r.steps
+	out.Misfit, out.Hurried = r.misfit || r.main.misfit, r.cutShort
+	if out.Failure = r.Failure(); out.Failure != nil { // one that comes later fails the next case
+		r.failure.Store(nil)
 	}
 	r.phase = between
 }

@@ -13,21 +13,32 @@ func (r *Runner) step() {
 		switch {
 		case r.failed():
 			r.phase = finishing
+		case r.hurried() && r.burst == 0 && (r.steps < r.maxSteps || len(r.ahead) > 0):
+			r.cutShort = true
+			r.beginChecks(finalInvariants)
 		case len(r.ahead) > 0 && (r.Script != nil || r.steps < r.maxSteps):
 			r.followStep()
 		case r.Script != nil:
 			r.phase = finishing
 		case r.burst > 0:
 			r.burst--
-			r.call(r.choose(&r.groups[r.group]), r.nextSerial(), nil)
-		case r.steps >= r.maxSteps || r.Raw || r.misses >= MaxMisses(len(r.config.Rules)):
+			r.call(r.log(0, r.choose(&r.groups[r.group]), r.nextSerial()))
+		case r.Raw || !r.mayStep():
 			r.beginChecks(finalInvariants)
 		case r.config.Concurrent:
 			r.inventRound()
 		default:
-			r.call(r.choose(&r.all), r.nextSerial(), nil)
+			for more := true; more; more = r.phase == stepping && !r.failed() && r.mayStep() && !r.hurried() {
+				r.call(r.log(0, r.choose(&r.all), r.nextSerial()))
+			}
 		}
 	}
+}
+
+func (r *Runner) hurried() bool { return r.Hurry.hasRung() && r.steps > 0 }
+
+func (r *Runner) mayStep() bool {
+	return r.steps < r.maxSteps && (r.misses == 0 || r.misses < MaxMisses(len(r.config.Rules)))
 }
 
 func (r *Runner) nextSerial() uint32 {
@@ -46,7 +57,9 @@ func (r *Runner) followStep() {
 		r.replayRound(children)
 	case r.isCall(root):
 		r.ahead = rest
-		r.call(int32(root.Value), root.Label, children)
+		c := r.log(0, int32(root.Value), root.Label)
+		r.follow(children)
+		r.call(c)
 	default:
 		r.ahead = rest
 	}
@@ -56,32 +69,41 @@ func (r *Runner) isCall(c *Choice) bool {
 	return c.Kind == Call && within(c.Value, 0, int64(len(r.config.Rules)-1))
 }
 
-// call plans and runs one call on the main worker.
-func (r *Runner) call(rule int32, serial uint32, script Tape) {
+// log begins a call, on the tape and among the calls.
+func (r *Runner) log(depth int, rule int32, serial uint32) *Invocation {
+	w := r.main
+	w.serial = serial
+	w.restart(depth)
+	w.record(Call, int64(rule), 0, 0, serial)
+	w.depth++
+	c := extend(&r.calls)
+	c.Serial, c.Round, c.Rule, c.Start, c.End = serial, r.attempts, rule, 0, 0
+	c.Worker, c.Status, c.Concurrent, c.argChoices = 0, Planning, false, 0
+	return c
+}
+
+// call plans and runs a lone call on the main worker.
+func (r *Runner) call(c *Invocation) {
 	r.phase = calling
-	if c := r.plan(0, rule, serial, script, 0); c != nil {
-		c.Status = Running
+	if r.machine.Plan(c) {
+		c.Status, c.argChoices = Running, r.main.chosen()
 		r.machine.Invoke(r.main, c)
 		r.settle(c, r.returned(r.main))
+	} else {
+		r.unplan()
 	}
 	r.endCall()
 }
 
-// plan logs a call and draws its arguments, or returns nil if it is not enabled.
+// plan logs a call of a round and draws its arguments, or returns nil if it is not enabled.
 func (r *Runner) plan(depth int, rule int32, serial uint32, script Tape, worker uint8) *Invocation {
-	w := r.main
-	root := w.openRoot(Call, depth)
-	root.Value, root.Label, root.Worker, w.serial = int64(rule), serial, worker, serial
-	if script != nil || r.Script != nil {
-		r.follow(script)
-	}
-	c := push(&r.calls)
-	c.Serial, c.Round, c.Rule, c.Worker, c.Concurrent = serial, r.attempts, rule, worker, depth > 0
-	if !r.machine.Plan(c) {
+	c := r.log(depth, rule, serial)
+	c.Worker, c.Concurrent, r.main.tape[r.main.start].Worker = worker, true, worker
+	if r.follow(script); !r.machine.Plan(c) {
 		r.unplan()
 		return nil
 	}
-	c.argChoices = int32(len(w.tape) - w.start - 1)
+	c.argChoices = r.main.chosen()
 	return c
 }
 

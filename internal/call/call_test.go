@@ -42,6 +42,11 @@ func TestCallsAgreeWithReflect(t *testing.T) {
 		func(a, b, c, d, e, f, g, h, i, j int) int { return a + b + c + d + e + f + g + h + i - j },
 		func(a, b, c string) (string, string, string) { return c, b, a },
 		func(f float32, n int, g float64) (float64, int) { return g - float64(f), n },
+		func(a, b float32, s string, c float64) (float32, string, float64) {
+			grow(200)
+			return b, s, c + float64(a)
+		},
+		func(a, b, c, d, e float64) (float64, float64, float64) { return e, c, a },
 		func(a [2]int, _ struct{}, n int8) int { return a[1] + int(n) },
 		func(sep string, parts ...string) any { return strings.Join(parts, sep) },
 	} {

@@ -3,6 +3,7 @@
 package call
 
 import (
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -16,66 +17,85 @@ import (
 const (
 	maxIn  = 9
 	maxOut = 5
+	// Floats travel in registers of their own, counted apart.
+	maxFloatsIn  = 4
+	maxFloatsOut = 2
 )
 
 type registers struct {
 	direct caller         // nil if the signature does not fit
 	in     [maxIn]uintptr // offsets in the frame
 	out    [maxOut]word
+
+	floats    bool
+	floatsIn  [maxFloatsIn]uintptr
+	floatsOut [maxFloatsOut]word
 }
 
 type caller = func(*Func, raw.Addr)
 
 // A word is what one register carries.
 type word struct {
-	offset, size uintptr // size 0: nothing
-	pointer      bool
+	offset, size   uintptr // size 0: nothing
+	pointer, float bool
 }
 
 // assign gives each word of the signature its register, if they all fit.
 func (l *Layout) assign() {
-	in, inFits := words(l.In)
-	out, outFits := words(l.Out)
-	if !inFits || !outFits || len(in) > maxIn || len(out) > maxOut {
+	in, floatsIn, inFits := words(l.In)
+	out, floatsOut, outFits := words(l.Out)
+	if !inFits || !outFits || len(in) > maxIn || len(out) > maxOut || len(floatsIn) > maxFloatsIn || len(floatsOut) > maxFloatsOut {
 		return
 	}
 	for i, w := range in {
 		l.in[i] = w.offset
 	}
+	for i, w := range floatsIn {
+		l.floatsIn[i] = w.offset
+	}
 	copy(l.out[:], out)
-	switch {
-	case len(out) > 0:
-		l.direct = choose1(&l.out)
-	case len(in) <= 3:
+	copy(l.floatsOut[:], floatsOut)
+	l.floats = len(floatsIn)+len(floatsOut) > 0
+	if len(in) <= 3 && len(out) == 0 && !l.floats {
 		l.direct = callShort
-	default:
-		l.direct = callWith[uintptr, uintptr, uintptr, uintptr, uintptr]
+	} else {
+		l.direct = choose1(&l.out)
 	}
 }
 
-func words(slots []Slot) (all []word, fits bool) {
+func words(slots []Slot) (integers, floats []word, fits bool) {
+	var all []word
 	for _, s := range slots {
 		if all, fits = appendWords(all, s.Type, s.Offset); !fits {
-			return nil, false
+			return nil, nil, false
 		}
 	}
-	return all, true
+	for _, w := range all {
+		if w.float {
+			floats = append(floats, w)
+		} else {
+			integers = append(integers, w)
+		}
+	}
+	return integers, floats, true
 }
 
 func appendWords(all []word, t reflect.Type, at uintptr) (_ []word, fits bool) {
+	integer := func(at uintptr) word { return word{offset: at, size: 8} }
+	pointer := func(at uintptr) word { return word{offset: at, size: 8, pointer: true} }
 	switch k := t.Kind(); {
 	case t.Size() == 0:
 		return nil, false
-	case k <= reflect.Uintptr:
-		return append(all, word{at, t.Size(), false}), true
+	case k <= reflect.Float64:
+		return append(all, word{offset: at, size: t.Size(), float: k >= reflect.Float32}), true
 	case k == reflect.Pointer, k == reflect.Map, k == reflect.Chan, k == reflect.Func, k == reflect.UnsafePointer:
-		return append(all, word{at, 8, true}), true
+		return append(all, pointer(at)), true
 	case k == reflect.String:
-		return append(all, word{at, 8, true}, word{at + 8, 8, false}), true
+		return append(all, pointer(at), integer(at+8)), true
 	case k == reflect.Slice:
-		return append(all, word{at, 8, true}, word{at + 8, 8, false}, word{at + 16, 8, false}), true
+		return append(all, pointer(at), integer(at+8), integer(at+16)), true
 	case k == reflect.Interface:
-		return append(all, word{at, 8, true}, word{at + 8, 8, true}), true
+		return append(all, pointer(at), pointer(at+8)), true
 	case k == reflect.Struct:
 		for f := range t.Fields() {
 			if all, fits = appendWords(all, f.Type, at+f.Offset); !fits {
@@ -84,11 +104,15 @@ func appendWords(all []word, t reflect.Type, at uintptr) (_ []word, fits bool) {
 		}
 		return all, true
 	}
-	return nil, false // floats have registers of their own, and arrays go on the stack
+	return nil, false // arrays go on the stack, and complex numbers are rare
 }
 
 // load reads a whole word. The callee ignores what lies above a shorter argument.
 func (d *registers) load(frame raw.Addr, i int) uintptr { return *raw.As[uintptr](frame.Add(d.in[i])) }
+
+func (d *registers) loadFloat(frame raw.Addr, i int) float64 {
+	return *raw.As[float64](frame.Add(d.floatsIn[i]))
+}
 
 func callShort(f *Func, frame raw.Addr) {
 	d, fn := &f.layout.registers, *(*func(_, _, _ uintptr))(unsafe.Pointer(&f.closure))
@@ -99,9 +123,17 @@ func callShort(f *Func, frame raw.Addr) {
 type register interface{ uintptr | unsafe.Pointer }
 
 func callWith[A, B, C, D, E register](f *Func, frame raw.Addr) {
-	d, fn := &f.layout.registers, *(*func(_, _, _, _, _, _, _, _, _ uintptr) (A, B, C, D, E))(unsafe.Pointer(&f.closure))
-	r0, r1, r2, r3, r4 := fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2), d.load(frame, 3),
-		d.load(frame, 4), d.load(frame, 5), d.load(frame, 6), d.load(frame, 7), d.load(frame, 8))
+	d, fn := &f.layout.registers, *(*func(_, _, _, _, _, _, _, _, _ uintptr, _, _, _, _ float64) (A, B, C, D, E, float64, float64))(unsafe.Pointer(&f.closure))
+	var x0, x1, x2, x3 float64
+	if d.floats {
+		x0, x1, x2, x3 = d.loadFloat(frame, 0), d.loadFloat(frame, 1), d.loadFloat(frame, 2), d.loadFloat(frame, 3)
+	}
+	r0, r1, r2, r3, r4, y0, y1 := fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2), d.load(frame, 3),
+		d.load(frame, 4), d.load(frame, 5), d.load(frame, 6), d.load(frame, 7), d.load(frame, 8), x0, x1, x2, x3)
+	if d.floats {
+		store(frame, &d.floatsOut[0], uintptr(math.Float64bits(y0)))
+		store(frame, &d.floatsOut[1], uintptr(math.Float64bits(y1)))
+	}
 	store(frame, &d.out[0], r0)
 	if d.out[1].size == 0 {
 		return

@@ -18,7 +18,8 @@ func (c *Copier) copyMemory(p *plan, dst, src unsafe.Pointer, snapshot bool) uns
 	}
 	s := scanner{copier: c, snapshot: snapshot}
 	s.scan(p, dst, src)
-	s.allocate()
+	var buf [inlineItems]extent
+	s.allocate(s.extents(buf[:0]))
 	if dst != nil {
 		p.at(dst).Set(p.at(src))
 	}
@@ -27,10 +28,9 @@ func (c *Copier) copyMemory(p *plan, dst, src unsafe.Pointer, snapshot bool) uns
 }
 
 // allocate gives each node a shallow copy, and overlapping nodes a common one.
-func (s *scanner) allocate() {
+func (s *scanner) allocate(sorted []extent) {
 	nodes := s.nodes.items()
-	var buf [inlineItems]extent
-	for rest := s.extents(buf[:0]); len(rest) > 0; {
+	for rest := sorted; len(rest) > 0; {
 		var block []extent
 		var size uintptr
 		block, rest, size = nextBlock(rest)
@@ -38,10 +38,17 @@ func (s *scanner) allocate() {
 		// overlap as parts of one array, so its elements describe the block.
 		first := &nodes[block[0].node]
 		unit := first.plan.unit
-		dst := unit.duplicate(first.src, int((size+unit.size-1)/unit.size))
+		count := 1
+		if size > unit.size {
+			count = int((size + unit.size - 1) / unit.size)
+		}
+		dst := unit.duplicate(first.src, count)
 		for _, e := range block {
 			nodes[e.node].dst = unsafe.Add(dst, e.start-block[0].start)
 		}
+	}
+	for _, m := range s.natives.items() {
+		nodes[m.node].dst = m.clone(nodes[m.node].src)
 	}
 	for _, t := range s.tables.items() {
 		if e := s.edges.items()[t.edge]; e.slot.kind == mapSlot {

@@ -16,6 +16,12 @@ type table struct {
 	edge int // the first that leads to it
 }
 
+// A nativeNode is a map that is copied whole.
+type nativeNode struct {
+	*nativeMap
+	node int
+}
+
 // A scanner finds all the memory that a value reaches. Node 0 is the value.
 type scanner struct {
 	graph
@@ -23,6 +29,7 @@ type scanner struct {
 	snapshot bool
 	edges    list[edge]
 	tables   list[table]
+	natives  list[nativeNode]
 	current  int            // the node being visited
 	base     unsafe.Pointer // its address
 }
@@ -85,7 +92,7 @@ func (s *scanner) visitSlot(sl *slot, addr unsafe.Pointer) {
 		if e.to = s.find(uintptr(m), func(n node) bool { return n.kind == mapNode }); e.to < 0 {
 			e.to = s.add(node{kind: mapNode, src: m, plan: sl.own, key: uintptr(m)})
 			if native := sl.entry.native; native != nil {
-				s.node(e.to).dst = native.clone(m)
+				s.natives.push(nativeNode{native, e.to})
 			} else {
 				s.addTable(sl.entriesAt(addr))
 			}

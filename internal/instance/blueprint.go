@@ -34,6 +34,9 @@ type Blueprint struct {
 // A Plan is how to prepare and record the calls of one rule.
 type Plan struct {
 	*registry.Rule
+	// ErrorFails is the Rule's, but for a handle that happens to be an error.
+	ErrorFails bool
+
 	args       []argument
 	needs      []int // pools that must not be empty
 	pooled     []pooledResult
@@ -145,7 +148,7 @@ func NewBlueprint(reg *registry.Registry, use []values.Override) (*Blueprint, []
 }
 
 func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[]string) Plan {
-	p := Plan{Rule: rule}
+	p := Plan{Rule: rule, ErrorFails: rule.ErrorFails && b.PoolOf(rule.Results[len(rule.Results)-1].Type) < 0}
 	generated := rule.Gen == nil && rule.Spec.Gen == nil
 	p.hooked = !generated || rule.Pre != nil || rule.Spec.Pre != nil || rule.Spec.Ready != nil
 	if generated {
@@ -210,9 +213,10 @@ func (p *Plan) Width() int {
 	return 1
 }
 
-// A Factory makes the machine of each case: a copy of Prototype, or the result of a function.
+// A Factory makes the machine of each case: a copy of a prototype, or the result of a function.
 type Factory struct {
 	Prototype reflect.Value // a pointer
+	pristine  reflect.Value // to a copy that nobody can change
 	Func      *registry.Method
 	args      []argument
 }

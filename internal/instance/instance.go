@@ -9,6 +9,7 @@ import (
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/deep"
 	"github.com/hegel/hegel/internal/journal"
 	"github.com/hegel/hegel/internal/pool"
 	"github.com/hegel/hegel/internal/raw"
@@ -62,8 +63,9 @@ type Instance struct {
 	// Original makes the next case run on the prototype itself.
 	Original bool
 
-	plans      []Plan // the Blueprint's, nearer to hand
-	dictated   bool
+	plans      []Plan      // the Blueprint's, nearer to hand
+	observed   bool        // calls are dictated or announced
+	mould      *deep.Mould // of the prototype
 	oracle     Oracle
 	hands      []hand // by worker
 	arenas     []call.Arena
@@ -95,7 +97,7 @@ type hand struct {
 
 // New returns an Instance of s, with a Runner of its own.
 func New(s *Subject) *Instance {
-	in := &Instance{Subject: s, plans: s.Plans, dictated: s.Dictation != nil}
+	in := &Instance{Subject: s, plans: s.Plans}
 	engine.NewRunner(s.Config, func(r *engine.Runner) engine.Machine {
 		in.Runner = r
 		return in
@@ -143,6 +145,9 @@ func (in *Instance) equip(h *hand, w *engine.Worker) {
 	if in.Dictation != nil {
 		h.desk.Dictate = func(serial uint32, dst reflect.Value) bool { return in.Dictation.Draw(in, serial, dst) }
 	}
+	if in.Announce != nil {
+		h.desk.Show = in.announceNote
+	}
 	w.Scope, w.Owner = in.Blueprint.scope, h
 }
 
@@ -187,12 +192,13 @@ func (h *hand) call(m *registry.Method, holder, frame raw.Addr) {
 	}
 	w := h.worker // a hang replaces the hand's
 	w.Enter()
-	m.Call(holder, frame)
+	m.On(holder, frame).Call(frame)
 	w.Leave()
 }
 
 func (h *hand) give(m *registry.Method, frame raw.Addr) {
-	for _, p := range m.Given {
+	for i := range m.Given {
+		p := &m.Given[i]
 		switch at := p.In(frame); p.Type {
 		case registry.TypeT:
 			*raw.As[*tb.T](at) = h.t

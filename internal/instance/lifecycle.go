@@ -20,6 +20,7 @@ type lifecycle struct {
 	tornDown bool
 	ended    bool
 	cleaning bool
+	spoils   bool // the machine is the prototype itself
 	finding  *Finding
 }
 
@@ -34,7 +35,7 @@ type setting struct {
 func (in *Instance) Setup() {
 	in.lifecycle = lifecycle{settings: in.settings[:0]}
 	in.Machine, in.scope = raw.Addr{}, nil
-	in.snapshots = in.judged || in.Runner.Replaying()
+	in.snapshots, in.observed = in.judged || in.Runner.Replaying(), in.Dictation != nil || in.Announce != nil
 	for i := range in.arenas {
 		in.arenas[i].Reset()
 	}
@@ -83,15 +84,11 @@ func (in *Instance) beginNotes() {
 func (in *Instance) build() {
 	fn := in.Factory.Func
 	if fn == nil {
-		machine := in.Factory.Prototype
-		if !in.Original {
-			machine = in.Copier.Clone(machine)
-		}
-		in.Machine = raw.OfValue(machine.Elem())
+		in.Machine = in.fromPrototype()
 		return
 	}
 	frame := in.callWith(fn, in.Factory.args)
-	if fn.ReturnsError() && in.failIf(fn, frame, 0) {
+	if len(fn.Results) > 1 && in.failIf(fn, frame, 0) {
 		return
 	}
 	if in.Machine = *raw.As[raw.Addr](fn.Results[0].In(frame)); in.Machine.IsNil() {
@@ -175,6 +172,9 @@ func (in *Instance) Finish() {
 			in.Watch(f)
 			in.describe()
 		}
+	}
+	if in.spoils && !in.Runner.Spent() {
+		in.Factory.noteSpoiling()
 	}
 	if in.oracle != nil && !in.ended {
 		in.ended = true

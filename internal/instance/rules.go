@@ -14,10 +14,20 @@ import (
 func (in *Instance) Plan(c *engine.Invocation) bool {
 	p, arena := &in.plans[c.Rule], &in.arenas[c.Rule]
 	c.Frame = arena.Peek()
-	if in.dictated {
+	if p.guarded || in.observed || p.mutable && in.snapshots {
+		return in.planInFull(p, c)
+	}
+	if arena.Keep(); len(p.args) > 0 {
+		fill(in.hands[0].worker, p.args, c.Frame)
+	}
+	return true
+}
+
+func (in *Instance) planInFull(p *Plan, c *engine.Invocation) bool {
+	if in.Dictation != nil {
 		return in.planDictated(p, c)
 	}
-	if p.guarded && !in.prepare(p, c) {
+	if !in.prepare(p, c) {
 		return false
 	}
 	fill(in.hands[0].worker, p.args, c.Frame)
@@ -27,7 +37,7 @@ func (in *Instance) Plan(c *engine.Invocation) bool {
 	if p.hooked && !in.unlessFailed(in.allows(p, c)) {
 		return false
 	}
-	arena.Keep()
+	in.arenas[c.Rule].Keep()
 	if in.Announce != nil {
 		in.announce(c)
 	}
@@ -166,7 +176,7 @@ func (in *Instance) conclude(w *engine.Worker, p *Plan, c *engine.Invocation) {
 }
 
 func (in *Instance) poolResults(c *engine.Invocation) {
-	for _, result := range in.Plans[c.Rule].pooled {
+	for _, result := range in.plans[c.Rule].pooled {
 		in.Home.Offer(result.pool, result.Value(c.Frame), c.Serial)
 	}
 }

@@ -25,6 +25,9 @@ func Held(v any) Addr { return (*[2]Addr)(unsafe.Pointer(&v))[1] }
 // As returns a as a pointer to T, which must have the memory layout of what is there.
 func As[T any](a Addr) *T { return (*T)(a.p) }
 
+// Store writes a pointer at a.
+func Store(a, pointer Addr) { *(*Addr)(a.p) = pointer }
+
 // Add returns the address of a field or element within the value at a.
 func (a Addr) Add(offset uintptr) Addr { return Addr{unsafe.Add(a.p, offset)} }
 

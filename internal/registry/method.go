@@ -24,11 +24,12 @@ type Method struct {
 	Given   []call.Slot // those that hegel supplies: *T, testing.TB, context.Context
 	Results []call.Slot
 
-	holder reflect.Type // of the variable that the method is called on; nil for a function
-	kind   reflect.Kind // holder's
-	fn     call.Func
-	errs   bool // its last result is an error
-	code   uintptr
+	holder   reflect.Type // of the variable that the method is called on; nil for a function
+	kind     reflect.Kind // holder's
+	indirect bool         // the holder is missing, a pointer or an interface
+	fn       call.Func
+	errs     bool // its last result is an error
+	code     uintptr
 	// bound holds fn for each dynamic type of an interface holder. It is copied on write.
 	bound atomic.Pointer[map[reflect.Type]*call.Func]
 }
@@ -72,11 +73,12 @@ func NewFunc(name string, fn reflect.Value) *Method {
 
 func newMethod(name string, holder reflect.Type, fn reflect.Value, layout *call.Layout) *Method {
 	m := &Method{Name: name, Layout: layout, Results: layout.Out, holder: holder}
-	m.errs = len(m.Results) > 0 && m.Results[len(m.Results)-1].Type == reflect.TypeFor[error]()
+	m.errs = len(m.Results) > 0 && isError(m.Results[len(m.Results)-1].Type)
 	params := layout.In
 	if holder != nil {
 		m.kind, params = holder.Kind(), params[1:]
 	}
+	m.indirect = holder == nil || MethodSet(holder) == holder
 	for _, p := range params {
 		if p.Type == TypeT || p.Type == TypeTB || p.Type == TypeContext {
 			m.Given = append(m.Given, p)
@@ -90,23 +92,30 @@ func newMethod(name string, holder reflect.Type, fn reflect.Value, layout *call.
 	return m
 }
 
-// Call calls m on the variable at holder, with the arguments in frame.
-func (m *Method) Call(holder, frame raw.Addr) {
-	fn := &m.fn
-	switch m.kind {
-	case reflect.Invalid:
-	case reflect.Pointer:
-		*raw.As[raw.Addr](frame) = *raw.As[raw.Addr](holder)
-	case reflect.Interface:
-		fn = m.resolve(holder, frame)
-	default:
-		*raw.As[raw.Addr](frame) = holder
-	}
-	fn.Call(frame)
+// isError reports whether t is error, or another type whose values are errors or else nil.
+func isError(t reflect.Type) bool {
+	k := t.Kind()
+	return (k == reflect.Interface || k == reflect.Pointer || k == reflect.Slice || k == reflect.Map) && t.Implements(reflect.TypeFor[error]())
 }
 
-// resolve finds the method of the value in an interface, and puts its receiver in frame.
+// On puts in frame the receiver for the variable at holder, and returns the function to call on it.
+func (m *Method) On(holder, frame raw.Addr) *call.Func {
+	if m.indirect {
+		return m.resolve(holder, frame)
+	}
+	raw.Store(frame, holder)
+	return &m.fn
+}
+
+// resolve is [Method.On] where the address of the holder is not itself the receiver.
 func (m *Method) resolve(holder, frame raw.Addr) *call.Func {
+	switch m.kind {
+	case reflect.Invalid:
+		return &m.fn
+	case reflect.Pointer:
+		raw.Store(frame, *raw.As[raw.Addr](holder))
+		return &m.fn
+	}
 	receiver := holder.Value(m.holder).Elem()
 	if !receiver.IsValid() {
 		panic(fmt.Sprintf("%s called on a nil %v", m.Name, m.holder))
@@ -171,7 +180,18 @@ func (m *Method) ReturnsError() bool { return m.errs }
 
 // Err returns the last result in frame, of a method that [Method.ReturnsError].
 func (m *Method) Err(frame raw.Addr) error {
-	return *raw.As[error](m.Results[len(m.Results)-1].In(frame))
+	last := &m.Results[len(m.Results)-1]
+	if raw.As[raw.Addr](last.In(frame)).IsNil() { // the first word of every such type
+		return nil
+	}
+	return errorIn(last.Value(frame))
+}
+
+func errorIn(v reflect.Value) error {
+	if v.Kind() == reflect.Slice && v.Len() == 0 || v.Kind() == reflect.Map && v.Len() == 0 {
+		return nil // a list of no errors
+	}
+	return v.Interface().(error)
 }
 
 // Bool returns the first result in frame, which must be a bool.

@@ -39,6 +39,8 @@ type Search struct {
 	Summary Summary
 	slowest time.Duration // call that returned
 	lanes   []bool        // in use
+	// The test's deadline is too near to go on with an invented case, or with a replay.
+	searchOver, replayOver *engine.Alarm
 	exploration
 	pacing
 	leaked int // goroutines left running, not parked, by hangs
@@ -67,11 +69,14 @@ func New(subject *instance.Subject, settings Settings) *Search {
 	s.Summary.Tallies = make([]engine.Tally, len(subject.Rules))
 	s.Summary.Times = make([]time.Duration, len(subject.Rules))
 	s.settled.L, s.start = &s.mu, time.Now()
+	s.searchOver, s.replayOver = engine.NewAlarm(settings.SearchBy), engine.NewAlarm(subject.Config.Deadline)
 	return s
 }
 
 // Close ends the Search's goroutines.
 func (s *Search) Close() {
+	s.searchOver.Stop()
+	s.replayOver.Stop()
 	for _, in := range s.idle {
 		in.Runner.Close()
 	}
@@ -90,6 +95,9 @@ func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case,
 				c = *held
 			} else if c, more = next(in, last); more && in.Runner.Spent() {
 				held = new(c)
+			}
+			if c.Hurry = s.searchOver; c.Script != nil {
+				c.Hurry = s.replayOver
 			}
 			if more && s.Witness != nil {
 				s.Witness(lane, &c)

@@ -24,6 +24,9 @@ func Worker(t *T) *engine.Worker {
 func Note(t *T, n journal.Note) {
 	t.worker.Touch()
 	t.desk.Journal.Add(t.worker.Serial(), n)
+	if t.desk.Show != nil {
+		t.desk.Show(n)
+	}
 }
 
 // Dictated returns the value of t's next draw, if a hand-written replay gives one.

@@ -46,6 +46,8 @@ type Desk struct {
 	Keep func(any) any
 	// Dictate, if set, may store the value of a call's next draw in dst.
 	Dictate func(serial uint32, dst reflect.Value) bool
+	// Show, if set, is given each draw as it is made.
+	Show func(journal.Note)
 
 	mu      sync.Mutex
 	helpers []uintptr
