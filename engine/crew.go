@@ -126,11 +126,7 @@ func (r *Runner) work(w *Worker) {
 		w.depth, w.start, w.serial, w.cursor = 2, len(w.tape), c.Serial, p.rest
 		w.random = random(derive(r.Seed, uint64(c.Serial)))
 		c.Status = Running
-		if !w.begun {
-			w.begun = true
-			r.line.cross(&r.pace) // as late as can be: the lines above fetch what another core wrote
-		}
-		r.stagger(w)
+		r.stagger(w) // as late as can be: the lines above fetch what another core wrote
 		c.Start = r.Clock()
 		r.machine.Invoke(w, c)
 		r.endLaneCall(w, r.returned(w))
@@ -138,14 +134,25 @@ func (r *Runner) work(w *Worker) {
 	r.leaveRound()
 }
 
-// stagger shifts a call a little against those of other workers. No one offset suits every race.
+// The longest delays, in cycles, of a worker's first call and of its later ones. No one offset suits
+// every race, and zero is about the worst: the worker that planned the round has it in its cache,
+// and is hundreds of cycles ahead.
+var (
+	firstDelays = [8]uint64{0, 256, 1024, 1024, 1024, 2048, 2048, 8192}
+	laterDelays = [8]uint64{0, 0, 0, 0, 64, 256, 1024, 2048}
+)
+
+// stagger lines a worker's first call up with the others', and shifts each call a little.
 func (r *Runner) stagger(w *Worker) {
-	bits := w.timing.bits()
+	bits, delays := w.timing.bits(), &laterDelays
+	if !w.begun {
+		w.begun, delays = true, &firstDelays
+		r.line.cross(&r.pace)
+	}
 	if w.of > r.procs && bits&7 == 0 {
 		r.pace.yield() // others are waiting for a processor
-	}
-	if bits&8 != 0 {
-		idle(int(bits >> 32 % (16 << (bits >> 4 & 7))))
+	} else if r.procs > 1 {
+		idle(int(bits >> 32 * delays[bits>>3&7] >> 32))
 	}
 }
 

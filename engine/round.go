@@ -31,6 +31,13 @@ type planned struct {
 	rest             cursor // what it will draw, in a replay
 }
 
+// The calls of one worker in a round. Half of all rounds are duels: most races take only two
+// workers, and two start soonest and need no more processors than a small machine has.
+var (
+	anyLengths  = [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}
+	duelLengths = [...]int{1, 1, 2, 2, 3, 4, maxCalls, maxCalls, maxCalls, maxCalls}
+)
+
 func (r *Runner) inventRound() {
 	r.group = r.config.Rules[r.all.retry(&r.dice, r.misses)].Group
 	if r.steps < r.fillSteps {
@@ -41,8 +48,12 @@ func (r *Runner) inventRound() {
 	busy := 0
 	// A case opens with small rounds, since a race that the detector reports cannot be shrunk.
 	opening := r.steps-r.fillSteps < r.maxSteps/12
-	for worker := range r.workers {
-		n := [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}[r.dice.below(10)]
+	workers, lengths := r.workers, &anyLengths
+	if r.dice.below(2) == 0 {
+		workers, lengths = min(workers, 2), &duelLengths
+	}
+	for worker := range workers {
+		n := lengths[r.dice.below(len(lengths))]
 		if opening {
 			n = 1
 		}

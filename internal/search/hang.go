@@ -80,14 +80,16 @@ func (r *refinement) refineHang() {
 
 func (r *refinement) shrinkHang(patience time.Duration) {
 	flaky := hasRounds(r.Tape) || r.Standing == Flaky
-	tolerant := r.tolerant(0.02, 1)
-	r.shrink(flaky, func(t trial) *instance.Finding {
+	r.rate = raceRate
+	judge := func(t trial) *instance.Finding {
 		if t.Patience, t.enough = patience, times(1); flaky {
-			return tolerant(t)
+			return r.recurs(t, 1)
 		}
 		found, _ := r.try(t)
 		return found
-	})
+	}
+	r.isolate(judge)
+	r.shrink(flaky, judge)
 }
 
 func (r *refinement) canWait(d time.Duration) bool {

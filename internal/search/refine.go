@@ -46,6 +46,7 @@ type refinement struct {
 	*Search
 	Verdict
 	until time.Time
+	rate  float64 // at which the latest candidates have failed, if it is flaky
 }
 
 // Refine confirms a failure by replay, and shrinks it.
@@ -71,6 +72,13 @@ func (s *Search) Refine(found *instance.Finding) Verdict {
 
 func (r *refinement) replay() trial {
 	return trial{Case: engine.Case{Script: r.Tape}, like: r.Finding}
+}
+
+// candidate is the trial of a changed case, which is not worth a whole timeout if it hangs.
+func (r *refinement) candidate() trial {
+	t := r.replay()
+	t.Patience = time.Second + 10*r.slowest
+	return t
 }
 
 // refineCertain shrinks on the assumption that every replay fails, and reports whether that held.
@@ -111,10 +119,9 @@ func (r *refinement) shrinkCertain(confirmations int) bool {
 
 // shrink minimises the failure. The judge completes the trial of each candidate and runs it.
 func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
-	t := r.replay()
-	t.Patience = time.Second + 10*r.slowest // a candidate that hangs is not worth a whole timeout
+	t := r.candidate()
 	var failing []*instance.Finding
-	fewest := count(r.Tape, engine.Call)
+	fewest := countCalls(r.Tape)
 	test := func(candidate engine.Tape) engine.Tape {
 		t := t
 		t.Script = candidate
@@ -125,7 +132,7 @@ func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		// The best has the fewest calls, and a replay may not show its failure again.
-		if n := count(found.Tape, engine.Call); n < fewest {
+		if n := countCalls(found.Tape); n < fewest {
 			failing, fewest = []*instance.Finding{found}, n
 		} else if n == fewest {
 			failing = append(failing[max(0, len(failing)-maxKept):], found)

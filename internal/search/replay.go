@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/hegel/hegel/engine"
@@ -36,16 +37,33 @@ func (e Evidence) rate() float64 { return float64(e.Failed) / float64(max(e.fair
 // fairShare bounds what one replay adds to the fair time: more is probably spent off the processor.
 const fairShare = 250 * time.Microsecond
 
-func count(tape engine.Tape, kind engine.Kind) (n int) {
+func isConcurrent(c engine.Invocation) bool { return c.Concurrent }
+
+func countCalls(tape engine.Tape) (n int) {
 	for i := range tape {
-		if tape[i].Kind == kind {
+		if tape[i].Kind == engine.Call {
 			n++
 		}
 	}
 	return n
 }
 
-func hasRounds(tape engine.Tape) bool { return count(tape, engine.Round) > 0 }
+// hasRounds reports whether a tape has a round of several workers.
+func hasRounds(tape engine.Tape) bool {
+	worker := -1 // of the call before, if that is in the same round
+	for _, c := range tape {
+		switch {
+		case c.Depth == 0:
+			worker = -1
+		case c.Kind != engine.Call:
+		case worker >= 0 && worker != int(c.Worker):
+			return true
+		default:
+			worker = int(c.Worker)
+		}
+	}
+	return false
+}
 
 func (t *trial) wants(in *instance.Instance, failed *engine.Result) bool {
 	switch f := failed.Failure; {
@@ -67,7 +85,7 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 			return t.Case, true
 		}
 		elapsed := time.Since(start)
-		if e.Replays++; !concurrent || in.Runner.Met() {
+		if e.Replays++; !concurrent || in.Runner.Met() || !slices.ContainsFunc(last.Calls, isConcurrent) {
 			e.fair++
 			e.fairTime += min(elapsed-before, fairShare)
 		}
