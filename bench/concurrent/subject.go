@@ -9,7 +9,7 @@ type Subject struct {
 	Name  string
 	Needs string // beyond two workers and one preemption
 	Hangs bool   // the race shows as a call that never returns
-	// Machine returns a fresh hegel machine.
+	// Machine returns what hegel.RunConcurrent takes.
 	Machine func(bug bool) any
 
 	check func(bug bool) check
@@ -66,11 +66,13 @@ type model[M any] interface {
 }
 
 func (f family[S, M]) subject(name string, build func(bug bool) S) Subject {
-	fresh := func(bug bool) *machine[S, M] { return &machine[S, M]{Real: build(bug)} }
+	fresh := func(bug bool) func() *machine[S, M] {
+		return func() *machine[S, M] { return &machine[S, M]{Real: build(bug)} }
+	}
 	return Subject{
 		Name:    name,
 		Machine: func(bug bool) any { return fresh(bug) },
-		check:   func(bug bool) check { return checker(func() *machine[S, M] { return fresh(bug) }) },
+		check:   func(bug bool) check { return checker(fresh(bug)) },
 		loop:    func(bug bool) iteration { return f.iteration(func() S { return build(bug) }) },
 	}
 }
