@@ -1,11 +1,15 @@
 package hegel
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/gosrc"
+	"github.com/hegel/hegel/internal/search"
 )
 
 // Fuzz makes a machine, or a property as [ForAll] takes, the target of go test -fuzz, so that code
@@ -22,17 +26,46 @@ func Fuzz(f *testing.F, machine any, opts ...Option) {
 	for _, seed := range seedCorpus(len(r.subject.Rules), r.steps) {
 		f.Add(seed)
 	}
+	site := callSite()
+	verdicts, fuzzing := map[string][]*search.Verdict{}, isFlagSet("test.fuzzworker")
 	f.Fuzz(func(t *testing.T, data []byte) {
-		t.Helper()
 		r.subject.Host.Test = t
 		found := r.search.Try(engine.Case{Guide: engine.Decode(data, len(r.subject.Rules)), Raw: true})
 		if found == nil {
 			return
 		}
-		r.t, r.verdicts = t, nil
+		// The fuzzer tries many inputs like one that has failed, and each need not be shrunk and saved.
+		known, ok := verdicts[found.Kind]
+		if r.t, r.verdicts = (located{t, site}), nil; ok && !fuzzing {
+			t.Skip("hegel: this input fails as an earlier one did")
+		} else if ok {
+			r.verdicts = known
+			r.report(nil)
+		}
 		r.search.ShrinkBy = time.Now().Add(5 * time.Second) // the fuzzer gives an input ten
-		r.report(r.record(r.search.Refine(found), "found by fuzzing"))
+		err := r.record(r.search.Refine(found), "found by fuzzing")
+		if err == nil {
+			verdicts[found.Kind] = r.verdicts
+		}
+		r.report(err)
 	})
+}
+
+// located puts the user's line before a report. The fuzzer calls its target by reflection, which
+// hides that line from the testing package.
+type located struct {
+	*testing.T
+	site gosrc.Site
+}
+
+func (l located) Error(args ...any) {
+	fmt.Fprintf(l.Output(), "%s:%d: %s", filepath.Base(l.site.File), l.site.Line, fmt.Sprintln(args...))
+	l.Fail()
+}
+
+func (l located) Fatal(args ...any) {
+	l.Error(args...)
+	l.FailNow()
 }
 
 // seedCorpus returns a call of each rule, and some longer cases. They are the same in every run,

@@ -1,7 +1,6 @@
 package hegel
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
 	"testing"
@@ -15,14 +14,14 @@ import (
 // if it fails. It is a regression test that needs no saved file: -hegel.code prints one for any
 // failure. The machine may also be a property, whose rule is called "property".
 //
-// With [Cases] or [Budget], the case is repeated, for a failure that does not always happen.
+// Options and flags that bound a search, such as [Cases] and [Budget], have no effect.
 func Replay(t testing.TB, machine any, write func(*Script), opts ...Option) {
 	t.Helper()
 	replay(t, machine, write, newSettings(opts, false))
 }
 
-// ReplayConcurrent is [Replay] for a script with rounds. It repeats the case until it fails,
-// by default for up to a second.
+// ReplayConcurrent is [Replay] for a script with rounds. It repeats the case until it fails or a
+// second has passed, unless [Script.Repeat] says how often.
 func ReplayConcurrent(t testing.TB, machine any, write func(*Script), opts ...ConcurrentOption) {
 	t.Helper()
 	replay(t, machine, write, newSettings(opts, true))
@@ -42,6 +41,9 @@ func replay(t testing.TB, machine any, write func(*Script), s *settings) {
 	if write != nil {
 		write(&written)
 	}
+	if _, subtest, _ := strings.Cut(t.Name(), "/"); written.written.Subtest != "" && written.written.Subtest != subtest {
+		t.Skipf("hegel: the script is only for the subtest %s", written.written.Subtest)
+	}
 	s.maxWorkers, s.parallel = max(s.maxWorkers, written.written.Workers), 1
 	r := newTestRun(t, machineOrProperty(machine), s)
 	if r == nil {
@@ -55,13 +57,10 @@ func replay(t testing.TB, machine any, write func(*Script), s *settings) {
 	}
 	r.subject.Dictation = dictation
 	finding, evidence := r.search.Repeat(tape, s.crash, func(e search.Evidence, elapsed time.Duration) bool {
-		switch {
-		case s.cases > 0 && e.Replays >= s.cases:
-			return true
-		case s.budget > 0 || s.concurrent && s.cases == 0:
-			return elapsed >= cmp.Or(s.budget, time.Second)
+		if times := written.written.Times; times > 0 || !s.concurrent {
+			return e.Replays >= times
 		}
-		return s.cases == 0
+		return elapsed >= time.Second
 	})
 	if finding != nil {
 		v, err := r.conclude(replayed(finding, evidence, evidence.Replays > 1), "replayed")

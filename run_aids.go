@@ -67,14 +67,19 @@ func (r *testRun) offerTimeline(v *search.Verdict) {
 	if err == nil {
 		err = errors.Join(v.Trace.WriteHTML(file), file.Chmod(0o644), file.Close())
 	}
-	switch keep := flag.Lookup("test.artifacts"); {
+	switch {
 	case err != nil:
 		footer(v, "timeline", "not written: "+err.Error())
-	case keep != nil && keep.Value.String() == "true":
+	case isFlagSet("test.artifacts"):
 		footer(v, "timeline", file.Name())
 	default:
 		footer(v, "timeline", filepath.Base(file.Name())+", which go test keeps only with -artifacts")
 	}
+}
+
+func isFlagSet(name string) bool {
+	f := flag.Lookup(name)
+	return f != nil && f.Value.String() == "true"
 }
 
 // code returns a failure as a Go test, for -hegel.code.
@@ -83,21 +88,28 @@ func (r *testRun) code(v *search.Verdict) string {
 	if e := v.Evidence; v.Standing == search.Flaky && !r.concurrent {
 		times = 30 * e.Replays / e.Failed // all but certain to fail
 	}
+	r.site.Test = r.name
 	source, err := gosrc.Test(r.site, r.subject, v.Finding, times)
 	if err != nil {
 		return "hegel: this failure cannot be written as a test, so keep its saved file: " + err.Error()
 	}
-	return "hegel: as a regression test:\n\n" + source
+	return "hegel: as a regression test for " + filepath.Base(r.site.File) + ":\n\n" + source
 }
 
 // callSite returns where the user called the entry point.
 func callSite() gosrc.Site {
-	pcs := make([]uintptr, 8)
+	pcs := make([]uintptr, 32)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
 	frame, more := frames.Next()
 	for more && !report.IsUser(frame) {
 		frame, more = frames.Next()
 	}
 	pkg, _ := url.PathUnescape(report.PackageOf(frame)) // symbols escape the dots of a path's last element
-	return gosrc.Site{Package: pkg, File: frame.File, Line: frame.Line}
+	site := gosrc.Site{Package: pkg, File: frame.File, Line: frame.Line}
+	for more {
+		if frame, more = frames.Next(); frame.File == site.File {
+			site.Callers = append(site.Callers, frame.Line)
+		}
+	}
+	return site
 }

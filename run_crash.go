@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hegel/hegel/engine"
@@ -22,70 +24,87 @@ var crashLedger = sync.OnceValues(func() (*crash.Ledger, error) {
 	return crash.Open(filepath.Join(dir, "hegel"))
 })
 
+// runsOfTest counts the runs that each test in progress has begun, by the test's name.
+var runsOfTest sync.Map
+
+// crashKey tells this run from all others, even those of one machine in a loop. Cases name rules by
+// number, so they are of use only while the rules are the same.
+func (r *testRun) crashKey() crash.Key {
+	runs, known := runsOfTest.LoadOrStore(r.name, new(atomic.Int64))
+	if name := r.name; !known {
+		r.t.Cleanup(func() { runsOfTest.Delete(name) })
+	}
+	nth := fmt.Sprint(runs.(*atomic.Int64).Add(1))
+	return crash.KeyOf(append(r.subject.RuleNames(), packageDir, r.name, nth, describeRun(r.subject.Name, r.concurrent))...)
+}
+
 // guardAgainstCrashes notes each case before it runs, until release is called.
-// It returns the cases during which earlier runs of this test died.
-func (r *testRun) guardAgainstCrashes() (earlier []*crash.Crash, release func()) {
+// It first replays the cases during which earlier runs of this test died.
+func (r *testRun) guardAgainstCrashes() (release func(), err error) {
 	ledger, err := crashLedger()
 	if err != nil {
 		if r.verbose {
 			r.notice("a case that crashes the process will be lost: %v", err)
 		}
-		return nil, func() {}
+		return func() {}, nil
 	}
-	// Cases name rules by number, so they are of use only while the rules are the same.
-	key := crash.KeyOf(append(r.subject.RuleNames(), packageDir, r.t.Name(), describeRun(r.subject.Name, r.concurrent))...)
-	slots := make([]*crash.Slot, r.parallel)
-	r.search.Witness = func(lane int, c *engine.Case) {
-		if slots[lane] == nil {
-			slots[lane] = ledger.Claim(key, crash.Shape{Steps: r.steps, MinWorkers: r.minWorkers, MaxWorkers: r.maxWorkers})
-		}
-		if slots[lane] != nil {
-			slots[lane].Note(c)
-		}
+	key := r.crashKey()
+	r.search.Witness, release = ledger.Witness(key, crash.Shape{Steps: r.steps, MinWorkers: r.minWorkers, MaxWorkers: r.maxWorkers}, r.parallel)
+	if r.replay != "" {
+		return release, nil
 	}
-	return ledger.Take(key), func() {
-		for _, slot := range slots {
-			if slot != nil {
-				slot.Release()
-			}
-		}
-	}
-}
-
-// replayCrash runs again the cases during which a process died. It writes straight to standard
-// error, as go test loses the log of a test that crashes.
-func (r *testRun) replayCrash(c *crash.Crash) error {
-	say := func(line string) { fmt.Fprintln(os.Stderr, "    "+line) }
-	subject := *r.subject
-	subject.Config.Steps, subject.Config.MinWorkers, subject.Config.MaxWorkers = c.Steps, c.MinWorkers, c.MaxWorkers
-	announced := subject
-	announced.Announce = say
-	for i, last := range c.Cases {
-		fmt.Fprintf(os.Stderr, "%s: hegel: an earlier run died %s this case; each call is shown before it is made:\n", r.t.Name(), [...]string{"during", "just after"}[i])
-		found := r.provoke(&announced, last, 0)
-		if found == nil && r.concurrent {
-			say("(again and again, as it may take a race)")
-			found = r.provoke(&subject, last, time.Second)
-		}
-		if found != nil {
-			if err := r.record(r.search.Refine(found), "the case of an earlier crash"); err != nil {
-				return err
-			}
+	for _, c := range ledger.Take(key) {
+		witness, done := ledger.Witness(key, c.Shape, 1)
+		err = r.replayCrash(c, witness)
+		if done(); err != nil || r.satisfied() {
 			break
 		}
-		time.Sleep(50 * time.Millisecond) // for a goroutine that the case started to crash now, not in a later case
 	}
-	if err := c.Forget(); err != nil {
+	return release, err
+}
+
+func (r *testRun) replayCrash(c *crash.Crash, witness func(int, *engine.Case)) error {
+	subject := *r.subject
+	subject.Config.Steps, subject.Config.MinWorkers, subject.Config.MaxWorkers = c.Steps, c.MinWorkers, c.MaxWorkers
+	found := r.announce(&subject, c.Cases)
+	if err := c.Forget(); err != nil { // whatever crashes from here on is noted anew
 		r.notice("cannot forget an earlier crash: %v", err)
 	}
-	if len(r.verdicts) == 0 {
+	if found == nil && len(c.Earlier) > 0 {
+		r.say("those did not crash; if an earlier case does now, the next run shows its calls")
+		found = sift(&subject, c.Earlier, witness)
+	}
+	if found == nil {
 		r.notice("the case during which an earlier run died no longer crashes")
+		return nil
+	}
+	return r.record(r.search.Refine(found), "the case of an earlier crash")
+}
+
+// say writes straight to standard error, as go test loses the log of a test that crashes.
+func (r *testRun) say(text string) { fmt.Fprintf(os.Stderr, "%s: hegel: %s\n", r.name, text) }
+
+// announce runs the last cases of a dead process aloud, and returns the first failure.
+func (r *testRun) announce(subject *instance.Subject, cases []engine.Case) *instance.Finding {
+	aloud := *subject
+	aloud.Announce = func(line string) { fmt.Fprintln(os.Stderr, "    "+line) }
+	for i, c := range cases {
+		r.say("an earlier run died " + [...]string{"during", "just after"}[i] + " this case; each call is shown before it is made:")
+		found := provoke(&aloud, c, 0)
+		if found == nil && r.concurrent {
+			aloud.Announce("(again and again, as it may take a race)")
+			found = provoke(subject, c, time.Second)
+		}
+		if found != nil {
+			return found
+		}
+		time.Sleep(50 * time.Millisecond) // for a goroutine that the case started to crash now, not in a later case
 	}
 	return nil
 }
 
 // provoke runs a case, and again until it fails or the time has passed.
-func (r *testRun) provoke(subject *instance.Subject, c engine.Case, d time.Duration) *instance.Finding {
+func provoke(subject *instance.Subject, c engine.Case, d time.Duration) *instance.Finding {
 	s := search.New(subject, search.Settings{Parallel: 1})
 	defer s.Close()
 	for start := time.Now(); ; {
@@ -93,4 +112,21 @@ func (r *testRun) provoke(subject *instance.Subject, c engine.Case, d time.Durat
 			return found
 		}
 	}
+}
+
+// sift runs cases for up to two seconds, and lets the goroutines of each end before the next begins.
+// If one of them crashes the process, its case is then the last that the witness saw.
+func sift(subject *instance.Subject, seeds []uint64, witness func(int, *engine.Case)) *instance.Finding {
+	start := time.Now()
+	for _, seed := range seeds {
+		c, before := engine.Case{Seed: seed}, runtime.NumGoroutine()
+		witness(0, &c)
+		if found := provoke(subject, c, 0); found != nil || time.Since(start) > 2*time.Second {
+			return found
+		}
+		for ended := time.Now(); runtime.NumGoroutine() > before && time.Since(ended) < 50*time.Millisecond; {
+			runtime.Gosched()
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 // listenForInterrupt returns a context that ends when the user stops the test.
 func (r *testRun) listenForInterrupt() context.Context {
 	r.interrupt, r.stopListening = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(r.interrupt, r.stopListening) // so that a second one ends the process at once
 	return r.interrupt
 }
 
@@ -24,7 +25,7 @@ func (r *testRun) passInterruptOn() {
 	if r.stopListening(); !interrupted {
 		return
 	}
-	fmt.Fprintf(os.Stderr, "%s: hegel: interrupted; the best so far:\n", r.t.Name())
+	r.say("interrupted; the best so far:")
 	for _, v := range r.verdicts {
 		fmt.Fprintln(os.Stderr, v.Trace.Text())
 	}

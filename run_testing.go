@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -42,7 +41,9 @@ func newTestRun(t testing.TB, read reader, s *settings) *testRun {
 	r.saved = store.At(filepath.Join(packageDir, "testdata", "hegel"), r.name, subject.Name)
 	r.keep = r.save
 	if s.printCode {
-		r.site = callSite()
+		if r.site = callSite(); subject.Factory.Func == nil && !subject.Stateless {
+			r.site.Prototype = subject.Copier.Clone(subject.Factory.Prototype)
+		}
 	}
 	r.logPlan()
 	return r
@@ -59,13 +60,12 @@ func test(t testing.TB, read reader, s *settings) {
 // find gathers the verdicts of a run: from what was found before, and then from new cases.
 func (r *testRun) find() error {
 	r.t.Helper()
+	defer r.passInterruptOn() // last, since an interrupt is no crash
 	if !r.crash {
-		crashes, release := r.guardAgainstCrashes()
+		release, err := r.guardAgainstCrashes()
 		defer release()
-		for _, c := range crashes {
-			if err := r.replayCrash(c); err != nil || r.satisfied() {
-				return err
-			}
+		if err != nil || r.satisfied() {
+			return err
 		}
 	}
 	if done, err := r.replayEarlier(); done {
@@ -76,7 +76,6 @@ func (r *testRun) find() error {
 		r.search.Progress = func(text string) { fmt.Fprintln(r.t.Output(), "hegel: "+text) }
 	}
 	err := r.explore()
-	r.passInterruptOn()
 	r.logSummary(err == nil && len(r.verdicts) == 0)
 	return err
 }
@@ -92,7 +91,7 @@ func (r *testRun) report(err error) {
 	for _, notice := range r.notices {
 		r.t.Log("hegel: " + notice)
 		if passed && !r.chatty {
-			fmt.Fprintf(os.Stderr, "%s: hegel: %s\n", r.name, notice)
+			r.say(notice)
 		}
 	}
 	r.notices = nil

@@ -31,7 +31,15 @@ func (s *Script) Call(rule string, args ...any) Call { return Call{s.written.Cal
 // Round adds a concurrent round. Each function adds the calls of one worker.
 func (s *Script) Round(workers ...func()) { s.written.Round(workers) }
 
-// Draws gives what [Draw] returns during the call, in order.
+// Repeat runs the case up to n times, for a failure that does not always happen.
+func (s *Script) Repeat(n int) { s.written.Times = n }
+
+// Only skips the test unless it is the named subtest, such as one row of a table.
+// The name is what follows the first slash in [testing.T.Name].
+func (s *Script) Only(subtest string) { s.written.Subtest = subtest }
+
+// Draws gives what [Draw] returns during the call, in order; any more are the simplest values.
+// Those of [Script.Setup] go on to serve invariants and Teardown.
 func (c Call) Draws(values ...any) Call {
 	c.cue.Draws = append(c.cue.Draws, values...)
 	return c

@@ -2,25 +2,23 @@ package engine
 
 import "bytes"
 
-// Separator ends a step in the bytes of a fuzzer. Since no step says how long it is, changing,
-// adding or dropping a byte changes that step alone, or splits it, or joins it to the next.
-const Separator = 0xfe
+// Separator, or any byte above it, ends a step in the bytes of a fuzzer, so that random bytes often
+// make new steps. Since no step says how long it is, changing, adding or dropping a byte changes
+// that step alone, or splits it, or joins it to the next.
+const Separator = 0xf0
 
 // Decode turns a fuzzer's bytes into a guide, for a [Case] that is Raw. What comes before the first
 // separator is for Setup. Each further piece is a byte that picks a rule and the bytes of its choices.
 func Decode(data []byte, rules int) Tape {
-	guide := make(Tape, 0, len(data)+1)
+	guide := append(make(Tape, 0, len(data)+1), Choice{Kind: Setup})
 	serial := uint32(0)
-	for piece := range bytes.SplitSeq(data, []byte{Separator}) {
+	for i, b := range data {
 		switch {
-		case len(guide) == 0:
-			guide = append(guide, Choice{Kind: Setup})
-		case len(piece) > 0:
+		case b >= Separator:
+		case i > 0 && data[i-1] >= Separator:
 			serial++
-			guide = append(guide, Choice{Kind: Call, Value: int64(int(piece[0]) % rules), Label: serial})
-			piece = piece[1:]
-		}
-		for _, b := range piece {
+			guide = append(guide, Choice{Kind: Call, Value: int64(int(b) % rules), Label: serial})
+		default:
 			guide = append(guide, Choice{Kind: Uint, Value: int64(b), Depth: 1})
 		}
 	}

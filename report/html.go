@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 )
 
 //go:embed timeline.html
@@ -27,10 +28,12 @@ type page struct {
 // A block is a concurrent round, on a grid with a row for each worker, or else a run of lone calls.
 type block struct {
 	Round   bool
-	Workers []int
+	Lanes   []lane
 	Columns int
 	Bars    []bar
 }
+
+type lane struct{ Row, Worker int }
 
 // A bar is a call. It spans the grid from the column of its start to that of its end.
 type bar struct {
@@ -38,7 +41,7 @@ type bar struct {
 	Text          string
 	Notes         []string
 	Row, From, To int
-	Start, End    int64 // nanoseconds since the round began
+	Start, End    time.Duration // since the round began
 	Stuck, Faulty bool
 }
 
@@ -61,14 +64,18 @@ func (t Trace) WriteHTML(w io.Writer) error {
 
 func newBlock(calls []Call, number int) block {
 	b := block{Round: calls[0].Concurrent}
+	var workers []int
 	var instants []int64
 	for _, c := range calls {
-		b.Workers, instants = append(b.Workers, c.Worker), append(instants, c.Start, max(c.Start, c.End))
+		workers, instants = append(workers, c.Worker), append(instants, c.Start, max(c.Start, c.End))
 	}
-	slices.Sort(b.Workers)
+	slices.Sort(workers)
 	slices.Sort(instants)
-	b.Workers, instants = slices.Compact(b.Workers), slices.Compact(instants)
+	workers, instants = slices.Compact(workers), slices.Compact(instants)
 	b.Columns = len(instants) + 1
+	for i, worker := range workers {
+		b.Lanes = append(b.Lanes, lane{i + 1, worker})
+	}
 	ends := map[int]int{} // by worker: where its last bar ends
 	for i, c := range calls {
 		from, _ := slices.BinarySearch(instants, c.Start)
@@ -83,8 +90,8 @@ func newBlock(calls []Call, number int) block {
 		ends[c.Worker] = to
 		b.Bars = append(b.Bars, bar{
 			Number: number + i, Text: clip(oneLine(c.text()), maxLine), Notes: noteLimit.lines(c.Notes...),
-			Row: slices.Index(b.Workers, c.Worker) + 1, From: from, To: to,
-			Start: c.Start - instants[0], End: c.End - instants[0],
+			Row: slices.Index(workers, c.Worker) + 1, From: from, To: to,
+			Start: time.Duration(c.Start - instants[0]), End: time.Duration(c.End - instants[0]),
 			Stuck: stuck, Faulty: c.Faulty,
 		})
 	}

@@ -22,15 +22,16 @@ func open(t *testing.T, dir string) *Ledger {
 func die(l *Ledger) {
 	_ = l.data.Unmap()
 	_ = l.lock.Unlock()
+	_ = l.file.Close()
 }
 
 func TestTheLastTwoCasesOutliveTheirProcess(t *testing.T) {
 	dir, key, shape := t.TempDir(), KeyOf("TestQueue"), Shape{50, 1, 3}
 	tape := engine.Tape{{Kind: engine.Setup}, {Kind: engine.Call, Value: 2, Label: 7, Worker: 1}, {Value: -5, Depth: 1}}
 	first := open(t, dir)
-	slot := first.Claim(key, shape)
+	note, _ := first.Witness(key, shape, 1)
 	for _, c := range []engine.Case{{Seed: 1}, {Seed: 2, Guide: tape}, {Seed: 3, Script: tape}, {Script: make(engine.Tape, maxChoices+1)}} {
-		slot.Note(&c)
+		note(0, &c)
 	}
 	if got := open(t, dir).Take(key); got != nil {
 		t.Fatalf("took %v from a live process", got)
@@ -43,7 +44,7 @@ func TestTheLastTwoCasesOutliveTheirProcess(t *testing.T) {
 	}
 	crashes := later.Take(key)
 	want := []engine.Case{{Seed: 3, Script: tape}, {Seed: 2, Guide: tape}}
-	if len(crashes) != 1 || crashes[0].Shape != shape || !reflect.DeepEqual(crashes[0].Cases, want) {
+	if len(crashes) != 1 || crashes[0].Shape != shape || !reflect.DeepEqual(crashes[0].Cases, want) || !reflect.DeepEqual(crashes[0].Earlier, []uint64{1}) {
 		t.Fatalf("got %+v", crashes)
 	}
 	if len(open(t, dir).Take(key)) != 1 {
@@ -62,9 +63,9 @@ func TestProcessesThatEndWellDoNotPileUp(t *testing.T) {
 	for range 5 {
 		l := open(t, dir)
 		for range 2 * slots {
-			slot := l.Claim(KeyOf("Test"), Shape{})
-			slot.Note(&engine.Case{Seed: 1})
-			slot.Release()
+			note, release := l.Witness(KeyOf("Test"), Shape{}, 1)
+			note(0, &engine.Case{Seed: 1})
+			release()
 		}
 		die(l)
 	}

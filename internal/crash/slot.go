@@ -6,8 +6,8 @@ import (
 	"github.com/hegel/hegel/engine"
 )
 
-// A slot is a Shape and two entries, written in turn: a goroutine that a case starts may bring the
-// process down a moment after that case has ended.
+// A slot is a Shape, two entries that are written in turn, and a ring of the seeds of invented cases:
+// a goroutine that a case starts may bring the process down long after that case has ended.
 //
 // An entry is a sequence number, a seed, the lengths of a script and a guide, and their choices.
 const (
@@ -16,22 +16,25 @@ const (
 	choiceSize = 16
 	maxChoices = 2046
 	entrySize  = headSize + maxChoices*choiceSize
-	slotSize   = shapeSize + 2*entrySize
+	ringAt     = shapeSize + 2*entrySize
+	maxSeeds   = 1 << 14
+	slotSize   = ringAt + 8*maxSeeds
 )
 
 // A Shape is the settings that, with a seed, decide an invented case.
 type Shape struct{ Steps, MinWorkers, MaxWorkers int }
 
-// A Slot records the latest cases of one goroutine of a run.
-type Slot struct {
-	ledger    *Ledger
+// A slot records the latest cases of one goroutine of a run.
+type slot struct {
 	key, data []byte
 	noted     uint64
 }
 
-func entry(slot []byte, n uint64) []byte { return slot[shapeSize+n%2*entrySize:][:entrySize] }
+func entry(data []byte, n uint64) []byte { return data[shapeSize+n%2*entrySize:][:entrySize] }
 
-func (s *Slot) begin(shape Shape) {
+func seed(data []byte, n uint64) []byte { return data[ringAt+n%maxSeeds*8:][:8] }
+
+func (s *slot) begin(shape Shape) {
 	for i, n := range [...]int{shape.Steps, shape.MinWorkers, shape.MaxWorkers} {
 		order.PutUint32(s.data[4*i:], uint32(n))
 	}
@@ -39,13 +42,18 @@ func (s *Slot) begin(shape Shape) {
 	clear(entry(s.data, 1)[:8])
 }
 
-// Note records c as the case that is about to run. One whose script is too long is passed over,
+// note records c as the case that is about to run. One whose script is too long is passed over,
 // which keeps the case from which that script came.
-func (s *Slot) Note(c *engine.Case) {
+func (s *slot) note(c *engine.Case) {
 	if len(c.Script)+len(c.Guide) > maxChoices {
 		return
 	}
 	s.noted++
+	if c.Script == nil && c.Guide == nil {
+		order.PutUint64(seed(s.data, s.noted), c.Seed)
+	} else {
+		clear(seed(s.data, s.noted))
+	}
 	e := entry(s.data, s.noted)
 	order.PutUint64(e[8:], c.Seed)
 	order.PutUint32(e[16:], uint32(len(c.Script)))
@@ -82,16 +90,18 @@ type Crash struct {
 	Shape
 	// Cases are the last, and then the one before it if there was one.
 	Cases []engine.Case
+	// Earlier are the seeds of the invented cases before those, latest first.
+	Earlier []uint64
 
 	key  Key
 	path string
 	slot int
 }
 
-func read(file *os.File, key uint64, slot int) *Crash {
-	c := &Crash{key: Key(key), path: file.Name(), slot: slot}
+func read(file *os.File, key uint64, index int) *Crash {
+	c := &Crash{key: Key(key), path: file.Name(), slot: index}
 	data := make([]byte, slotSize)
-	if _, err := file.ReadAt(data, int64(keysSize+slot*slotSize)); err != nil {
+	if _, err := file.ReadAt(data, int64(keysSize+index*slotSize)); err != nil {
 		return c
 	}
 	c.Shape = Shape{int(order.Uint32(data)), int(order.Uint32(data[4:])), int(order.Uint32(data[8:]))}
@@ -101,6 +111,11 @@ func read(file *os.File, key uint64, slot int) *Crash {
 		script, rest := get(e[headSize:], order.Uint32(e[16:]))
 		guide, _ := get(rest, order.Uint32(e[20:]))
 		c.Cases = append(c.Cases, engine.Case{Seed: order.Uint64(e[8:]), Script: script, Guide: guide})
+	}
+	for back := uint64(2); back < min(last, maxSeeds); back++ {
+		if earlier := order.Uint64(seed(data, last-back)); earlier != 0 {
+			c.Earlier = append(c.Earlier, earlier)
+		}
 	}
 	return c
 }

@@ -1,10 +1,12 @@
 package gosrc
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"os"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,9 +14,12 @@ import (
 
 // A Site is the call of an entry point.
 type Site struct {
-	Package string // the import path of its package
-	File    string
-	Line    int
+	Package   string // the import path of its package
+	File      string
+	Line      int
+	Callers   []int         // the lines of that file that led to it, innermost first
+	Prototype reflect.Value // a copy, if the machine is one, as a run may change it
+	Test      string        // its full name
 }
 
 // A file is the source around a Site, as far as it can be read.
@@ -25,8 +30,13 @@ type file struct {
 
 	source string
 	fset   *token.FileSet
-	test   *ast.FuncDecl // nil unless the site is in a function that go test runs
-	call   *ast.CallExpr
+	chain  []link // from the site out to its test; nil unless all are in this file
+}
+
+// A link is a function, and its call of the entry point or of the helper that leads there.
+type link struct {
+	fn   *ast.FuncDecl
+	call *ast.CallExpr
 }
 
 const module = "github.com/hegel/hegel"
@@ -50,27 +60,94 @@ func readFile(site Site) *file {
 	if name := f.imports[module]; name != "" {
 		f.hegel = qualified(name)
 	}
-	for _, decl := range parsed.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && (strings.HasPrefix(fn.Name.Name, "Test") || strings.HasPrefix(fn.Name.Name, "Fuzz")) {
-			f.findCall(fn, site.Line)
+	top, _, _ := strings.Cut(site.Test, "/")
+	var chain []link
+	leadsOn := f.isEntry
+	for _, line := range append([]int{site.Line}, site.Callers...) {
+		l, ok := f.findCall(parsed, line, leadsOn)
+		if !ok {
+			continue // a function literal that is called where it stands
 		}
+		if chain = append(chain, l); l.fn.Name.Name == top {
+			f.chain = chain
+			break
+		}
+		leadsOn = func(call *ast.CallExpr) bool { return f.callee(call) == l.fn.Name.Name }
 	}
 	return f
 }
 
-func (f *file) findCall(fn *ast.FuncDecl, line int) {
-	entries := []string{"Run", "RunConcurrent", "ForAll", "Fuzz"}
-	for node := range ast.Preorder(fn) {
-		call, ok := node.(*ast.CallExpr)
-		if !ok || len(call.Args) < 2 || line < f.fset.Position(call.Pos()).Line || line > f.fset.Position(call.End()).Line {
+func (f *file) findCall(parsed *ast.File, line int, wanted func(*ast.CallExpr) bool) (found link, ok bool) {
+	for _, decl := range parsed.Decls {
+		fn, isFunc := decl.(*ast.FuncDecl)
+		if !isFunc || fn.Recv != nil {
 			continue
 		}
-		if name, ours := strings.CutPrefix(f.text(call.Fun.Pos(), call.Fun.End()), f.hegel); ours && slices.Contains(entries, name) {
-			f.test, f.call = fn, call
+		for node := range ast.Preorder(fn) {
+			call, isCall := node.(*ast.CallExpr)
+			if isCall && wanted(call) && f.fset.Position(call.Pos()).Line <= line && line <= f.fset.Position(call.End()).Line {
+				found, ok = link{fn, call}, true
+			}
 		}
 	}
+	return found, ok
+}
+
+// callee returns the function that call names, without type arguments.
+func (f *file) callee(call *ast.CallExpr) string {
+	name, _, _ := strings.Cut(f.text(call.Fun.Pos(), call.Fun.End()), "[")
+	return name
+}
+
+// isEntry reports whether call is of an entry point that searches.
+func (f *file) isEntry(call *ast.CallExpr) bool {
+	name, ours := strings.CutPrefix(f.callee(call), f.hegel)
+	return ours && len(call.Args) >= 2 && slices.Contains([]string{"Run", "RunConcurrent", "ForAll", "Fuzz"}, name)
 }
 
 func (f *file) text(from, to token.Pos) string {
 	return f.source[f.fset.Position(from).Offset:f.fset.Position(to).Offset]
+}
+
+// typeName returns t as the file would write it, if it can.
+func (f *file) typeName(t reflect.Type) (string, bool) {
+	if name := t.Name(); name != "" {
+		qualifier, imported := f.imports[t.PkgPath()]
+		switch {
+		case !token.IsIdentifier(name): // an instance of a generic type
+			return "", false
+		case t.PkgPath() == "" || t.PkgPath() == f.path:
+			return name, true
+		case qualifier == "":
+			qualifier, _, _ = strings.Cut(t.String(), ".")
+		}
+		return qualified(qualifier) + name, imported && token.IsExported(name)
+	}
+	var prefix string
+	switch t.Kind() {
+	case reflect.Pointer:
+		prefix = "*"
+	case reflect.Slice:
+		if prefix = "[]"; t.Elem() == reflect.TypeFor[byte]() {
+			return "[]byte", true
+		}
+	case reflect.Array:
+		prefix = fmt.Sprintf("[%d]", t.Len())
+	case reflect.Map:
+		key, ok := f.typeName(t.Key())
+		if prefix = "map[" + key + "]"; !ok {
+			return "", false
+		}
+	default:
+		return "any", t == reflect.TypeFor[any]()
+	}
+	elem, ok := f.typeName(t.Elem())
+	return prefix + elem, ok
+}
+
+func qualified(pkg string) string {
+	if pkg == "." {
+		return ""
+	}
+	return pkg + "."
 }

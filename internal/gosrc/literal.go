@@ -7,7 +7,6 @@ package gosrc
 import (
 	"encoding"
 	"fmt"
-	"go/token"
 	"math"
 	"reflect"
 	"slices"
@@ -127,12 +126,20 @@ func isNil(v reflect.Value) bool {
 func marshaled(v reflect.Value) (string, bool) {
 	held := reflect.New(v.Type())
 	held.Elem().Set(v)
+	back := reflect.New(v.Type()).Interface()
 	m, writes := held.Interface().(encoding.TextMarshaler)
-	if _, reads := held.Interface().(encoding.TextUnmarshaler); !writes || !reads || v.Kind() != reflect.Struct {
+	u, reads := back.(encoding.TextUnmarshaler)
+	if !writes || !reads || v.Kind() != reflect.Struct {
 		return "", false
 	}
 	text, err := m.MarshalText()
-	return string(text), err == nil
+	if err != nil || u.UnmarshalText(text) != nil {
+		return "", false
+	}
+	if t, isTime := back.(*time.Time); isTime {
+		return string(text), t.Equal(v.Interface().(time.Time))
+	}
+	return string(text), reflect.DeepEqual(back, held.Interface()) // the methods may be those of one embedded field
 }
 
 // parts lists the elements of v, its keys and values, or its fields that are not zero.
@@ -158,7 +165,24 @@ func parts(v reflect.Value, part func(reflect.Value) string, field func(string) 
 	return strings.Join(all, ", ")
 }
 
-func isZero(v reflect.Value) bool { return v.IsZero() && (!v.CanFloat() || !math.Signbit(v.Float())) }
+// isZero differs from [reflect.Value.IsZero] in that -0 is not zero, at any depth.
+func isZero(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if !isZero(field) {
+				return false
+			}
+		}
+	case reflect.Array:
+		for _, element := range v.Seq2() {
+			if !isZero(element) {
+				return false
+			}
+		}
+	}
+	return v.IsZero() && (!v.CanFloat() || !math.Signbit(v.Float()))
+}
 
 // typed writes an expression of v's own type, if the file can.
 func (w *writer) typed(v reflect.Value, depth int) (text string, ok bool) {
@@ -172,9 +196,12 @@ func (w *writer) typed(v reflect.Value, depth int) (text string, ok bool) {
 	} else if ok {
 		return name + "(" + text + ")", true
 	}
-	part := func(v reflect.Value) string {
-		text, fine := w.element(v, depth+1)
+	part := func(element reflect.Value) string {
+		text, fine := w.element(element, depth+1)
 		ok = ok && fine
+		if name, _ := w.typeName(element.Type()); v.Kind() != reflect.Struct && strings.HasPrefix(text, name+"{") {
+			return text[len(name):]
+		}
 		return text
 	}
 	switch k := v.Kind(); {
@@ -217,47 +244,4 @@ func (w *writer) element(v reflect.Value, depth int) (string, bool) {
 		return text, true
 	}
 	return w.typed(v, depth)
-}
-
-// typeName returns t as the file would write it, if it can.
-func (f *file) typeName(t reflect.Type) (string, bool) {
-	if name := t.Name(); name != "" {
-		qualifier, imported := f.imports[t.PkgPath()]
-		switch {
-		case !token.IsIdentifier(name): // an instance of a generic type
-			return "", false
-		case t.PkgPath() == "" || t.PkgPath() == f.path:
-			return name, true
-		case qualifier == "":
-			qualifier, _, _ = strings.Cut(t.String(), ".")
-		}
-		return qualified(qualifier) + name, imported && token.IsExported(name)
-	}
-	var prefix string
-	switch t.Kind() {
-	case reflect.Pointer:
-		prefix = "*"
-	case reflect.Slice:
-		if prefix = "[]"; t.Elem() == reflect.TypeFor[byte]() {
-			return "[]byte", true
-		}
-	case reflect.Array:
-		prefix = fmt.Sprintf("[%d]", t.Len())
-	case reflect.Map:
-		key, ok := f.typeName(t.Key())
-		if prefix = "map[" + key + "]"; !ok {
-			return "", false
-		}
-	default:
-		return "any", t == reflect.TypeFor[any]()
-	}
-	elem, ok := f.typeName(t.Elem())
-	return prefix + elem, ok
-}
-
-func qualified(pkg string) string {
-	if pkg == "." {
-		return ""
-	}
-	return pkg + "."
 }

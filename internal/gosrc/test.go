@@ -21,46 +21,55 @@ const maxCalls = 2000
 
 // Test returns a test that replays a failure, so many times if that is above 1.
 //
-// It is a copy of the test at site, with Replay in place of the entry point, so it builds its machine
-// in the same way. If that call is in a helper, the machine is written from its type.
+// It is a copy of the test at site and of its helpers, with Replay in place of the entry point, so it
+// builds its machine in the same way. If they are in several files, the prototype is written out.
 func Test(site Site, subject *instance.Subject, f *instance.Finding, times int) (string, error) {
 	if len(f.Steps) > maxCalls {
 		return "", fmt.Errorf("the case has more than %d calls", maxCalls)
 	}
 	w := &writer{file: readFile(site), handle: f.Values.Handle}
-	body := w.setup(subject, &f.Values) + w.steps(subject, f)
+	var body string
+	if _, subtest, ok := strings.Cut(site.Test, "/"); ok && w.isInLoop() {
+		body += fmt.Sprintf("s.Only(%q)\n", subtest)
+	}
+	if times > 1 {
+		body += fmt.Sprintf("s.Repeat(%d)\n", times)
+	}
+	body += w.setup(subject, &f.Values) + w.steps(subject, f)
 	entry := w.hegel + "Replay"
 	if subject.Config.Concurrent {
 		entry += "Concurrent"
 	}
 	script := fmt.Sprintf("func(s *%sScript) {\n%s}", w.hegel, body)
-	if times > 1 {
-		script += fmt.Sprintf(", %sCases(%d)", w.hegel, times)
-	}
-	suffix := fmt.Sprintf("_Regression%04x", crc32.ChecksumIEEE([]byte(body))>>16)
+	suffix := fmt.Sprintf("Regression%04x", crc32.ChecksumIEEE([]byte(site.Test+body))>>16)
+	top, _, _ := strings.Cut(site.Test, "/")
+	name := "Test" + strings.TrimPrefix(strings.TrimPrefix(top, "Test"), "Fuzz") + "_" + suffix
 
 	var source string
-	if test, call := w.test, w.call; test != nil {
-		if call.Ellipsis.IsValid() {
-			script = fmt.Sprintf("func(s *%sScript) {\n%s}", w.hegel, body) // no option may come before a slice of them
+	if w.chain != nil {
+		callee := entry
+		for i, l := range w.chain {
+			renamed := name
+			if i < len(w.chain)-1 {
+				renamed = l.fn.Name.Name + suffix
+			}
+			source = w.copy(l, renamed, callee, script) + "\n\n" + source
+			callee, script = renamed, ""
 		}
-		signature := strings.Replace(w.text(test.Name.End(), test.Body.Pos()), ".F)", ".T)", 1)
-		source = "func Test" + test.Name.Name[len("Test"):] + suffix + signature + w.text(test.Body.Pos(), call.Pos()) +
-			entry + w.text(call.Lparen, call.Args[1].End()) + ", " + script + w.text(call.Args[1].End(), test.End())
 	} else {
-		source = fmt.Sprintf("func Test%s(t *testing.T) {\n%s(t, %s, %s)\n}", suffix, entry, w.machine(subject), script)
+		source = fmt.Sprintf("func %s(t *testing.T) {\n%s(t, %s, %s)\n}", name, entry, w.machine(subject.Name, site.Prototype), script)
 	}
 	formatted, err := format.Source([]byte(source))
-	return string(formatted), errors.Join(w.err, err)
+	return strings.TrimSpace(string(formatted)), errors.Join(w.err, err)
 }
 
-func (w *writer) machine(subject *instance.Subject) string {
-	if subject.Factory.Func == nil && !subject.Stateless {
-		if text, ok := w.typed(subject.Factory.Prototype, 0); ok {
+func (w *writer) machine(name string, prototype reflect.Value) string {
+	if prototype.IsValid() {
+		if text, ok := w.typed(prototype, 0); ok {
 			return text
 		}
 	}
-	w.err = errors.New("the machine cannot be written as Go here; call hegel from the test function itself, whose source is then copied")
+	w.err = fmt.Errorf("%s cannot be written as Go here; call hegel from the file of the test, whose source is then copied", name)
 	return "nil"
 }
 

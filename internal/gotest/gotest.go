@@ -5,12 +5,14 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -35,8 +37,25 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binaries)
+	moveUserCache(binaries)
 	m.Run()
 }
+
+// moveUserCache keeps the crashes of fixtures out of the user's cache, where Go's own stays.
+func moveUserCache(dir string) {
+	names := []string{"GOCACHE", "GOPATH", "GOENV"}
+	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
+		panic(err)
+	}
+	for i, value := range strings.SplitN(string(out), "\n", len(names)) {
+		os.Setenv(names[i], strings.TrimSpace(value))
+	}
+	os.Setenv(CacheVariable, dir)
+}
+
+// CacheVariable is the variable on which [os.UserCacheDir] depends.
+var CacheVariable = cmp.Or(map[string]string{"windows": "LocalAppData", "darwin": "HOME"}[runtime.GOOS], "XDG_CACHE_HOME")
 
 // A Package is a compiled fixture, and the place where it runs.
 type Package struct {

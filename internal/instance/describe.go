@@ -220,6 +220,9 @@ func (in *Instance) describeNotes(f *Finding, p report.Printer, position map[uin
 				f.Values.Setup.note(&n)
 				f.Trace.SetupNotes = append(f.Trace.SetupNotes, text)
 			case n.Serial == 0 || n.Serial == f.Serial:
+				if n.Serial == 0 && n.Kind == journal.Drew {
+					f.Values.Setup.note(&n)
+				}
 				trailing = append(trailing, text)
 			}
 		}

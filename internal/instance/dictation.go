@@ -6,6 +6,7 @@ import (
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/raw"
 	"github.com/hegel/hegel/internal/registry"
+	"github.com/hegel/hegel/internal/tb"
 )
 
 // A Dictation gives the values of a case that is written out by hand. Calls are known by their
@@ -18,6 +19,9 @@ type Dictation interface {
 	// Begins says that a call's preconditions hold.
 	Begins(serial uint32)
 }
+
+// Scope returns that of the Ts of the current case.
+func (in *Instance) Scope() *tb.Scope { return in.scope }
 
 func (in *Instance) planDictated(p *Plan, c *engine.Invocation) bool {
 	if !in.unlessFailed(in.enabled(p, c)) || !in.Dictation.Args(in, c.Serial, p.Method, c.Frame) {

@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/journal"
 	"github.com/hegel/hegel/internal/raw"
 	"github.com/hegel/hegel/internal/registry"
 	"github.com/hegel/hegel/internal/tb"
+	"github.com/hegel/hegel/report"
 )
 
 func (h *hand) callTimed(m *registry.Method, holder raw.Addr, c *engine.Invocation) {
@@ -38,6 +40,9 @@ func (in *Instance) TakeTally() (total tb.Tally) {
 }
 
 func (in *Instance) announce(c *engine.Invocation) {
+	if len(in.Runner.Calls()) == 1 && len(in.Drawn) > 0 && in.Registry.Setup == nil {
+		in.announceSettings()
+	}
 	plan := &in.Plans[c.Rule]
 	args, _ := in.describeValues(in.printer(new(Values)), plan.Params, c.Frame)
 	line := plan.Name + "(" + strings.Join(args, ", ") + ")"
@@ -45,6 +50,13 @@ func (in *Instance) announce(c *engine.Invocation) {
 		line = fmt.Sprintf("round %d, worker %d: %s", c.Round, c.Worker, line)
 	}
 	in.Announce(line)
+}
+
+// announceNote may be called by any worker, so it does not look for the names of handles.
+func (in *Instance) announceNote(n journal.Note) {
+	if text := noteText(report.Printer{}, &n); text != "" {
+		in.Announce("  " + text)
+	}
 }
 
 func (in *Instance) announceSettings() {

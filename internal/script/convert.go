@@ -36,6 +36,8 @@ func convert(dst reflect.Value, v any, pooled func(Pooled) (any, error)) error {
 	case isPooled && src.Type().AssignableTo(t):
 		dst.Set(src)
 		return nil
+	case isPooled:
+		return fmt.Errorf("cannot use %s, of type %s, as %s", name, registry.TypeName(src.Type()), registry.TypeName(t))
 	case isParts && k != reflect.Interface:
 		return convertParts(dst, parts, pooled)
 	case src.Type().AssignableTo(t):

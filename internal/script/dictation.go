@@ -76,14 +76,13 @@ func (d *Dictation) Args(in *instance.Instance, serial uint32, m *registry.Metho
 	args := c.Args
 	if serial > 0 {
 		d.remember(in)
-		c.drawn = 0
 	} else if args == nil {
 		return false
 	} else if m == in.Registry.Setup {
 		args = args[d.setupFrom:]
 	}
 	for i, p := range m.Params {
-		if convert(p.Value(frame), args[i], d.lookup(in)) != nil {
+		if !d.give(in, p.Value(frame), args[i], fmt.Sprintf("%s, argument %d", c.what, i+1)) {
 			return false
 		}
 	}
@@ -93,14 +92,22 @@ func (d *Dictation) Args(in *instance.Instance, serial uint32, m *registry.Metho
 // Draw implements [instance.Dictation].
 func (d *Dictation) Draw(in *instance.Instance, serial uint32, dst reflect.Value) bool {
 	c := d.cue(serial)
-	if len(c.Draws) == 0 {
+	if c.drawnIn != in.Scope() { // a call is made again in each case, and as its own specification
+		c.drawn, c.drawnIn = 0, in.Scope()
+	}
+	nth := c.drawn
+	if c.drawn++; nth >= len(c.Draws) {
 		return false
 	}
-	nth := c.drawn % len(c.Draws) // a call may be made again, as its own specification
-	c.drawn++
-	err := convert(dst, c.Draws[nth], d.lookup(in))
+	return d.give(in, dst, c.Draws[nth], fmt.Sprintf("%s, draw %d", c.what, nth+1))
+}
+
+// give converts v, and reports false if it needs a value that has not been pooled.
+// The types of draws and of pooled values are not known until now.
+func (d *Dictation) give(in *instance.Instance, dst reflect.Value, v any, what string) bool {
+	err := convert(dst, v, d.lookup(in))
 	if err != nil && !errors.Is(err, errNotPooled) {
-		in.Stop(&engine.Failure{Cause: engine.Misuse, Message: fmt.Sprintf("draw %d of call %d in the script: %v", nth+1, serial, err)})
+		in.Stop(&engine.Failure{Cause: engine.Misuse, Message: what + ": " + err.Error()})
 	}
 	return err == nil
 }

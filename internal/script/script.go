@@ -12,6 +12,7 @@ import (
 	"github.com/hegel/hegel/internal/call"
 	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/registry"
+	"github.com/hegel/hegel/internal/tb"
 )
 
 // Pooled stands for the value that was pooled under this name.
@@ -20,13 +21,16 @@ type Pooled string
 // A Script is a case as written.
 type Script struct {
 	Setup   Cue
-	Workers int // the most in any round
+	Workers int    // the most in any round
+	Times   int    // to run it, if above 0
+	Subtest string // the only one that it is for, if any
 
 	fields map[string]any
 	cues   []*Cue // a call's serial number is its index plus one
 	round  int    // being written, from 1; 0 outside any
 	rounds int
 	worker int
+	nested bool // a round was begun inside another
 }
 
 // A Cue is one call, or Setup.
@@ -36,7 +40,9 @@ type Cue struct {
 
 	rule          string
 	round, worker int
+	what          string // for errors
 	drawn         int
+	drawnIn       *tb.Scope
 	made          bool
 }
 
@@ -56,11 +62,14 @@ func (s *Script) Call(rule string, args []any) *Cue {
 
 // Round adds the calls that each function makes, as those of one worker.
 func (s *Script) Round(workers []func()) {
+	s.nested = s.nested || s.round > 0
 	s.rounds++
 	s.Workers = max(s.Workers, len(workers))
 	for i, write := range workers {
 		s.round, s.worker = s.rounds, i
-		write()
+		if write != nil {
+			write()
+		}
 	}
 	s.round, s.worker = 0, 0
 }
@@ -76,8 +85,8 @@ func Prepare(s *Script, subject *instance.Subject) (_ *Dictation, tape engine.Ta
 		}
 	}
 	add := func(what string, c *Cue, params []call.Slot, root engine.Choice) {
-		if len(c.Args) != len(params) && (root.Kind == engine.Call || c.Args != nil) {
-			complain("%s has %d arguments, but must have %s; pass a variadic parameter as a slice", what, len(c.Args), registry.TypeList(params))
+		if c.what = what; len(c.Args) != len(params) && (root.Kind == engine.Call || c.Args != nil) {
+			complain("%s: it takes %s, but is given %d; a variadic parameter counts as one slice", what, registry.TypeList(params), len(c.Args))
 		} else {
 			for i, arg := range c.Args {
 				check(fmt.Sprintf("%s, argument %d", what, i+1), params[i].Type, arg)
@@ -117,6 +126,12 @@ func Prepare(s *Script, subject *instance.Subject) (_ *Dictation, tape engine.Ta
 		complain("the script has a Round; run it with ReplayConcurrent")
 	} else if s.Workers > engine.MaxWorkers {
 		complain("a Round has %d workers; the limit is %d", s.Workers, engine.MaxWorkers)
+	}
+	if s.nested {
+		complain("a Round is inside another; write them one after the other")
+	}
+	if s.Times < 0 {
+		complain("Repeat(%d) is out of range; it must be at least 1", s.Times)
 	}
 	names, group := subject.RuleNames(), ""
 	for i, c := range s.cues {
