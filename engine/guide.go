@@ -1,7 +1,5 @@
 package engine
 
-import "bytes"
-
 // Separator, or any byte above it, ends a step in the bytes of a fuzzer, so that random bytes often
 // make new steps. Since no step says how long it is, changing, adding or dropping a byte changes
 // that step alone, or splits it, or joins it to the next.
@@ -28,7 +26,7 @@ func Decode(data []byte, rules int) Tape {
 const lastByteLimit = 0xc0
 
 // decode reads the next choice from a script of bytes, as a number that fit then wraps into range.
-// Its last byte is below 0xc0. Those before, up to the separator's value, are digits in base 62.
+// Its last byte is below 0xc0. Those before, up to the separator's value, are digits in base 48.
 func (s *Source) decode(kind Kind) *Choice {
 	if len(s.script) == 0 {
 		return nil
