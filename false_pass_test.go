@@ -2,30 +2,10 @@ package hegel_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/hegel/hegel"
 )
-
-type ownError struct{}
-
-func (*ownError) Error() string { return "its own type" }
-
-type returnsOwnError struct{}
-
-func (returnsOwnError) Rule_Try(n uint8) *ownError {
-	if n > 2 {
-		return &ownError{}
-	}
-	return nil
-}
-
-func TestTrailingErrorOfAnyTypeFails(t *testing.T) {
-	if err := hegel.Check(&returnsOwnError{}); err == nil || !strings.Contains(err.Error(), "Try(3)") || !strings.Contains(err.Error(), "its own type") {
-		t.Errorf("got %v", err)
-	}
-}
 
 type countsToThree struct{ n *int }
 

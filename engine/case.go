@@ -45,6 +45,8 @@ type Machine interface {
 	// Invoke runs c. Calls of a round run at once, each worker's on its own goroutine.
 	// It may mark c Completed before it goes on to judge the results.
 	Invoke(w *Worker, c *Invocation)
+	// Take is Plan and then, if c is enabled, [Worker.Begin] and Invoke. It spares a lone call a dispatch.
+	Take(w *Worker, c *Invocation) (enabled bool)
 	// Join follows a round, whatever became of it.
 	Join(round []Invocation)
 	// Invariant runs invariant i.

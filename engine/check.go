@@ -17,7 +17,7 @@ const (
 
 func (r *Runner) beginChecks(which invariants) {
 	r.phase = checking
-	r.checks = checks{which: which, sample: random(r.sampling.bits())}
+	r.checks.which, r.checks.next, r.checks.sample = which, 0, random(r.sampling.bits())
 	r.main.previous, r.main.serial = r.main.serial, 0
 	if which == everyInvariant && r.failed() {
 		r.phase = finishing

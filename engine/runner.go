@@ -190,7 +190,9 @@ func (r *Runner) begin() bool {
 	if !ok || r.Spent() {
 		return false
 	}
-	r.progress = progress{Case: c, phase: settingUp, dice: random(derive(c.Seed, 0)), races: race.Errors()}
+	r.progress = progress{}
+	r.Case, r.phase, r.races = c, settingUp, race.Errors()
+	r.dice = random(derive(c.Seed, 0))
 	r.sampling = ^r.dice
 	r.calls = r.calls[:0]
 	if c.Patience != time.Duration(r.patience.Load()) || c.Crash != r.crash.Load() {

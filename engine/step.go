@@ -85,9 +85,7 @@ func (r *Runner) log(depth int, rule int32, serial uint32) *Invocation {
 // call plans and runs a lone call on the main worker.
 func (r *Runner) call(c *Invocation) {
 	r.phase = calling
-	if r.machine.Plan(c) {
-		c.Status, c.argChoices = Running, r.main.chosen()
-		r.machine.Invoke(r.main, c)
+	if r.machine.Take(r.main, c) {
 		r.settle(c, r.returned(r.main))
 	} else {
 		r.unplan()

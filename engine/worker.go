@@ -39,6 +39,9 @@ func (w *Worker) LatestSerial() uint32 { return cmp.Or(w.serial, w.previous) }
 // Share returns w's place among the workers of the current round, and their number.
 func (w *Worker) Share() (rank, of int) { return w.rank, max(w.of, 1) }
 
+// Begin says that the arguments of the lone call c have been drawn, and that it is about to run.
+func (w *Worker) Begin(c *Invocation) { c.Status, c.argChoices = Running, w.chosen() }
+
 // returned gives the status of a call that came back by itself. A goroutine of its own may have
 // rejected it, or misused the Source, and been unwound in its place.
 func (r *Runner) returned(w *Worker) Status {

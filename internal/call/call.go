@@ -73,7 +73,6 @@ func (l *Layout) New(n int) raw.Addr {
 
 // A Func is a function bound to a layout.
 type Func struct {
-	call    func(*Func, raw.Addr)
 	closure raw.Addr // fn, as a variable of its type holds it
 	layout  *Layout
 	fn      reflect.Value
@@ -82,15 +81,8 @@ type Func struct {
 // Bind prepares fn to be called on frames of l, whose slots must be laid out as fn's parameters and
 // results are. A pointer's slot may have any pointer type.
 func Bind(fn reflect.Value, l *Layout) Func {
-	f := Func{call: l.direct, closure: raw.Held(fn.Interface()), layout: l, fn: fn}
-	if f.call == nil {
-		f.call = (*Func).reflectCall
-	}
-	return f
+	return Func{closure: raw.Held(fn.Interface()), layout: l, fn: fn}
 }
-
-// Call passes the arguments in frame to the function, and stores its results there.
-func (f *Func) Call(frame raw.Addr) { f.call(f, frame) }
 
 func (f *Func) reflectCall(frame raw.Addr) {
 	t := f.fn.Type()

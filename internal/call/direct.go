@@ -23,13 +23,14 @@ const (
 )
 
 type registers struct {
-	direct caller         // nil if the signature does not fit
+	caller caller         // nil for the commonest signatures, which Call handles itself
 	in     [maxIn]uintptr // offsets in the frame
 	out    [maxOut]word
 
-	floats    bool
-	floatsIn  [maxFloatsIn]uintptr
-	floatsOut [maxFloatsOut]word
+	returnsPair bool // of pointers, as an error is
+	floats      bool
+	floatsIn    [maxFloatsIn]uintptr
+	floatsOut   [maxFloatsOut]word
 }
 
 type caller = func(*Func, raw.Addr)
@@ -45,6 +46,7 @@ func (l *Layout) assign() {
 	in, floatsIn, inFits := words(l.In)
 	out, floatsOut, outFits := words(l.Out)
 	if !inFits || !outFits || len(in) > maxIn || len(out) > maxOut || len(floatsIn) > maxFloatsIn || len(floatsOut) > maxFloatsOut {
+		l.caller = (*Func).reflectCall
 		return
 	}
 	for i, w := range in {
@@ -56,10 +58,9 @@ func (l *Layout) assign() {
 	copy(l.out[:], out)
 	copy(l.floatsOut[:], floatsOut)
 	l.floats = len(floatsIn)+len(floatsOut) > 0
-	if len(in) <= 3 && len(out) == 0 && !l.floats {
-		l.direct = callShort
-	} else {
-		l.direct = choose1(&l.out)
+	l.returnsPair = len(out) == 2 && out[0].pointer && out[1].pointer
+	if len(in) > 4 || len(out) > 0 && !l.returnsPair || l.floats {
+		l.caller = choose1(&l.out)
 	}
 }
 
@@ -114,9 +115,21 @@ func (d *registers) loadFloat(frame raw.Addr, i int) float64 {
 	return *raw.As[float64](frame.Add(d.floatsIn[i]))
 }
 
-func callShort(f *Func, frame raw.Addr) {
-	d, fn := &f.layout.registers, *(*func(_, _, _ uintptr))(unsafe.Pointer(&f.closure))
-	fn(d.load(frame, 0), d.load(frame, 1), d.load(frame, 2))
+// Call passes the arguments in frame to the function, and stores its results there.
+func (f *Func) Call(frame raw.Addr) {
+	d := &f.layout.registers
+	if d.caller != nil {
+		d.caller(f, frame)
+		return
+	}
+	a0, a1, a2, a3 := d.load(frame, 0), d.load(frame, 1), d.load(frame, 2), d.load(frame, 3)
+	if !d.returnsPair {
+		(*(*func(_, _, _, _ uintptr))(unsafe.Pointer(&f.closure)))(a0, a1, a2, a3)
+		return
+	}
+	r0, r1 := (*(*func(_, _, _, _ uintptr) (_, _ raw.Addr))(unsafe.Pointer(&f.closure)))(a0, a1, a2, a3)
+	raw.Store(frame.Add(d.out[0].offset), r0)
+	raw.Store(frame.Add(d.out[1].offset), r1)
 }
 
 // A register is typed as a pointer exactly when it returns one, for the collector's sake.

@@ -5,6 +5,9 @@ package call
 import "github.com/hegel/hegel/internal/raw"
 
 // Elsewhere every call goes through reflect.
-type registers struct{ direct func(*Func, raw.Addr) }
+type registers struct{}
 
 func (*Layout) assign() {}
+
+// Call passes the arguments in frame to the function, and stores its results there.
+func (f *Func) Call(frame raw.Addr) { f.reflectCall(frame) }

@@ -10,20 +10,28 @@ import (
 	"github.com/hegel/hegel/internal/raw"
 )
 
-// Plan implements [engine.Machine].
-func (in *Instance) Plan(c *engine.Invocation) bool {
-	p, arena := &in.plans[c.Rule], &in.arenas[c.Rule]
-	c.Frame = arena.Peek()
+// Take implements [engine.Machine]. Most calls need nothing but their arguments.
+func (in *Instance) Take(w *engine.Worker, c *engine.Invocation) bool {
+	p := &in.plans[c.Rule]
 	if p.guarded || in.observed || p.mutable && in.snapshots {
-		return in.planInFull(p, c)
+		if !in.Plan(c) {
+			return false
+		}
+	} else {
+		arena := &in.arenas[c.Rule]
+		c.Frame = arena.Peek()
+		arena.Keep()
+		fill(w, p.args, c.Frame)
 	}
-	if arena.Keep(); len(p.args) > 0 {
-		fill(in.hands[0].worker, p.args, c.Frame)
-	}
+	w.Begin(c)
+	in.invoke(w, p, c)
 	return true
 }
 
-func (in *Instance) planInFull(p *Plan, c *engine.Invocation) bool {
+// Plan implements [engine.Machine].
+func (in *Instance) Plan(c *engine.Invocation) bool {
+	p := &in.plans[c.Rule]
+	c.Frame = in.arenas[c.Rule].Peek()
 	if in.Dictation != nil {
 		return in.planDictated(p, c)
 	}
@@ -136,7 +144,14 @@ func (in *Instance) Admit(round []engine.Invocation) (drop int, ok bool) {
 
 // Invoke implements [engine.Machine].
 func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
-	p, holder := &in.plans[c.Rule], in.Machine
+	in.invoke(w, &in.plans[c.Rule], c)
+	if c.Concurrent && in.Home != nil {
+		in.Home.Returned(c.Serial)
+	}
+}
+
+func (in *Instance) invoke(w *engine.Worker, p *Plan, c *engine.Invocation) {
+	holder := in.Machine
 	if p.OnSut {
 		holder = in.sut
 	}
@@ -144,9 +159,6 @@ func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 		h.call(p.Method, holder, c.Frame)
 	} else {
 		h.callTimed(p.Method, holder, c)
-	}
-	if c.Concurrent && in.Home != nil {
-		in.Home.Returned(c.Serial)
 	}
 	if (!p.plain || in.judged) && !w.Rejecting() {
 		in.conclude(w, p, c)

@@ -53,23 +53,22 @@ func (s *Search) PassOver(f *instance.Finding) {
 
 func (s *Search) explore() error {
 	var number int
-	var began, longest time.Duration
+	watch := stopwatch{start: s.start}
 	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
-		now := time.Since(s.start)
+		watch.lap(last != nil)
 		if s.Parallel > 1 {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 		}
 		if last != nil {
 			s.count(in, last, number)
-			longest = max(longest, now-began)
 		}
-		if !s.wantsMore(now, longest) {
+		if !s.wantsMore(watch.now, watch.longest) {
 			return engine.Case{}, false
 		}
 		s.issued++
 		s.running++
-		number, began = s.issued, now
+		number = s.issued
 		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number)}
 		if in.MayUnwind() { // else it has no T to call Target on
 			for !s.climb.ready(number) {
@@ -80,6 +79,27 @@ func (s *Search) explore() error {
 		return c, true
 	})
 	return nil
+}
+
+// A stopwatch times cases. While they are very quick, it reads the clock for only a few of them.
+type stopwatch struct {
+	start        time.Time
+	now, longest time.Duration
+	unread       int // cases to let pass
+}
+
+func (w *stopwatch) lap(ended bool) {
+	const stride, quick = 8, 20 * time.Microsecond
+	if w.unread > 0 {
+		w.unread--
+		return
+	}
+	before := w.now
+	if w.now = time.Since(w.start); ended {
+		if w.longest = max(w.longest, w.now-before); w.now-before < quick {
+			w.unread = stride - 1
+		}
+	}
 }
 
 func (s *Search) count(in *instance.Instance, result *engine.Result, number int) {

@@ -89,8 +89,7 @@ func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case,
 	var held *engine.Case // asked of a spent instance
 	for more := true; more; {
 		in, lane := s.borrow()
-		var c engine.Case
-		in.Runner.Run(func(last *engine.Result) (engine.Case, bool) {
+		in.Runner.Run(func(last *engine.Result) (c engine.Case, _ bool) {
 			if last == nil && held != nil {
 				c = *held
 			} else if c, more = next(in, last); more && in.Runner.Spent() {
@@ -100,12 +99,18 @@ func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case,
 				c.Hurry = s.replayOver
 			}
 			if more && s.Witness != nil {
-				s.Witness(lane, &c)
+				c = s.witnessed(lane, c)
 			}
 			return c, more
 		})
 		s.giveBack(in, lane)
 	}
+}
+
+// witnessed is apart so that only witnessed cases go to the heap.
+func (s *Search) witnessed(lane int, c engine.Case) engine.Case {
+	s.Witness(lane, &c)
+	return c
 }
 
 func (s *Search) borrow() (_ *instance.Instance, lane int) {
