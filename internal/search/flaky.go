@@ -63,9 +63,12 @@ func (r *refinement) shrinkFlaky() {
 	t.enough = func(e Evidence, elapsed time.Duration) bool {
 		return e.Failed > 0 && e.Replays >= evidenceReplays || e.Replays >= 10 && elapsed > 2*time.Second
 	}
-	found, e := r.try(t)
+	_, e := r.try(t)
+	if earlier := r.recurred[r.Finding]; e.Failed == 0 { // its threads may no longer meet
+		e.Failed, e.Replays = earlier.Failed, e.Replays+earlier.Replays
+	}
 	switch r.Evidence, r.Standing = e, Flaky; {
-	case found == nil:
+	case e.Failed == 0:
 		if r.Verdict = before; r.Standing == Unconfirmed {
 			r.Finding = r.Original
 		}
@@ -126,6 +129,7 @@ func (r *refinement) recurs(t trial, failures int) *instance.Finding {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.recurred[found] = e
 	r.rate = math.Sqrt(max(r.rate, leastRate) * e.rate()) // a few failures give a rough figure
 	return found
 }

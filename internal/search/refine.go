@@ -47,11 +47,14 @@ type refinement struct {
 	Verdict
 	until time.Time
 	rate  float64 // at which the latest candidates have failed, if it is flaky
+	// recurred holds the trials on which flaky candidates were accepted.
+	recurred map[*instance.Finding]Evidence
 }
 
 // Refine confirms a failure by replay, and shrinks it.
 func (s *Search) Refine(found *instance.Finding) Verdict {
 	r := &refinement{Search: s, Verdict: Verdict{Finding: found, Original: found}, until: time.Now().Add(maxShrinkTime)}
+	r.recurred = map[*instance.Finding]Evidence{}
 	switch {
 	case found.Cause == engine.Misuse:
 	case found.Late:
