@@ -27,12 +27,11 @@ func (in *inventor) remix() {
 
 // argument returns the place of the coming value among those of its call, and the mix that it follows.
 func (s *Source) argument() (place int, m *mix) {
-	place = len(s.tape) - s.start
-	at := uint(min(place, places))
-	if place > 0 {
-		at += uint(s.tape[s.start].Value) * (places + 2)
+	if uint(s.start) >= uint(len(s.tape)) {
+		return 1, s.blend[0]
 	}
-	return min(place, places), s.blend[s.whims>>(at%64)&1]
+	place = min(len(s.tape)-s.start, places)
+	return place, s.blend[s.whims>>((uint(s.tape[s.start].Value)*places+uint(place))%64)&1]
 }
 
 // earlier returns one of n positions, favouring the last few.

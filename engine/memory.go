@@ -3,9 +3,8 @@ package engine
 // A memory holds what a case has drawn so far, by label. Drawing it again makes keys meet without a
 // narrow range.
 type memory struct {
-	keys      [memorySlots]uint32
-	histories [memorySlots]*history
-	used      uint32 // a bit per slot
+	series    table[series]
+	histories table[history]
 
 	latest [recents]int64 // integers and lengths of any type
 	notes  uint
@@ -14,85 +13,79 @@ type memory struct {
 }
 
 const (
-	memorySlots = 32
-	recents     = 4
-	// places is how many of a call's first choices are told apart. The rest count as the last.
+	recents = 4
+	// places is how many of a call's first choices are told apart, from 1. The rest count as the last.
 	places = 3
 )
 
-// A history holds the values of one label: numbers, places in memory.chars, or places on the tape.
+// A history holds the values of a label that are no integers: floats, places in memory.chars,
+// or places on the tape.
 type history struct {
-	lists [peers + places + 1][]int64
-	first [1]int64 // what lists[origin] holds
-	grid
-	swept int
+	all   []int64
+	peers [1 + places][]int64
 }
-
-// The lists of a history.
-const (
-	origin = iota
-	every
-	peers // one for each place
-)
 
 func (h *history) add(v int64, place int) {
-	h.lists[every] = append(h.lists[every], v)
-	h.lists[peers+place] = append(h.lists[peers+place], v)
+	if h.peers[place] == nil {
+		h.peers[place] = make([]int64, 0, 64)
+	}
+	h.all, h.peers[place] = append(h.all, v), append(h.peers[place], v)
 }
 
-func (m *memory) clear() { m.used, m.latest, m.notes, m.chars = 0, [recents]int64{}, 0, m.chars[:0] }
+func (m *memory) clear() {
+	m.series.used, m.histories.used = 0, 0
+	m.latest, m.notes, m.chars = [recents]int64{}, 0, m.chars[:0]
+}
 
 func (m *memory) note(v int64) {
 	m.latest[m.notes%recents] = v
 	m.notes++
 }
 
-func (m *memory) of(key uint32) *history {
-	if h := m.find(key); h != nil {
-		return h
+func (m *memory) of(label uint32) *history {
+	h := m.histories.find(label)
+	if h == nil {
+		if h = m.histories.claim(label); h.all == nil {
+			h.all = make([]int64, 0, 64)
+		}
+		h.all = h.all[:0]
+		for place := range h.peers {
+			h.peers[place] = h.peers[place][:0]
+		}
 	}
-	return m.claim(key)
+	return h
 }
 
-func (m *memory) find(key uint32) *history {
-	for i := key; m.used>>(i%memorySlots)&1 != 0 && i != key+memorySlots; i++ {
-		if m.keys[i%memorySlots] == key {
-			return m.histories[i%memorySlots]
+// A table is a small map that is emptied at no cost, and keeps its entries' memory.
+type table[T any] struct {
+	used    uint32 // a bit per slot
+	keys    [slots]uint32
+	entries [slots]*T
+}
+
+const slots = 32
+
+func (t *table[T]) find(key uint32) *T {
+	for i := key; t.used>>(i%slots)&1 != 0 && i != key+slots; i++ {
+		if t.keys[i%slots] == key {
+			return t.entries[i%slots]
 		}
 	}
 	return nil
 }
 
-// claim starts a history in the first free slot, or in place of another when there is none.
-func (m *memory) claim(key uint32) *history {
+// claim returns a stale entry for key, in the first free slot or else in place of another key.
+func (t *table[T]) claim(key uint32) *T {
 	i := key
-	for m.used>>(i%memorySlots)&1 != 0 && i != key+memorySlots {
+	for t.used>>(i%slots)&1 != 0 && i != key+slots {
 		i++
 	}
-	i %= memorySlots
-	if m.histories[i] == nil {
-		m.histories[i] = newHistory()
+	if i %= slots; t.entries[i] == nil {
+		t.entries[i] = new(T)
 	}
-	h := m.histories[i]
-	for list := every; list < len(h.lists); list++ {
-		h.lists[list] = h.lists[list][:0]
-	}
-	m.used |= 1 << i
-	m.keys[i], h.swept = key, 0
-	return h
-}
-
-func newHistory() *history {
-	const room = 32
-	h := new(struct {
-		history
-		backing [places + 1][room]int64
-	})
-	h.lists[origin], h.lists[every] = h.first[:], h.backing[0][:0]
-	for place := 1; place <= places; place++ {
-		h.lists[peers+place] = h.backing[place][:0]
-	}
-	return &h.history
+	t.used |= 1 << i
+	t.keys[i] = key
+	return t.entries[i]
 }
 
 // recall sometimes makes the compound value about to be opened repeat, or nearly repeat,
@@ -105,7 +98,7 @@ func (s *Source) recall(kind Kind, label uint32) {
 	if s.mode != inventing {
 		return
 	}
-	seen := &s.memory.of(^label).lists[every] // apart from numbers of the same type
+	seen := &s.memory.of(^label).all // apart from texts of the same type
 	_, m := s.argument()
 	if r := s.bits(); uint8(r) < m.repeat/2 && len(*seen) > 0 && !s.overgrown() {
 		// A retry may have cut the tape since the place was noted.

@@ -15,11 +15,11 @@ const (
 	beside               // a recent value, plus or minus one
 	adjacent             // the grid point on either side of an earlier value
 	onward               // the grid point after the latest peer, which makes sorted runs
+	uniform              // anywhere in the range
 	sweep                // the earlier values in turn
 	edge                 // an end of the range
 	constant             // a power of two or ten, or next to one
 	wide                 // of any magnitude
-	uniform              // anywhere in the range
 	combined             // the sum or difference of earlier values
 	congruent            // an earlier value, plus a power of two or ten
 	foreign              // a recent length, or a number of another type
@@ -45,7 +45,7 @@ const (
 // A mix gives each way its share of the draws. A bug needs several things at once, so it is found
 // sooner by cases that each lean hard one way than by cases that all have a little of everything.
 type mix struct {
-	numbers [64]way
+	numbers [64]recipe
 	texts   [32]textWay
 	repeat  uint8 // how many in 256 structs and collections repeat an earlier one
 	reach   uint8 // the usual limit to a length
@@ -98,7 +98,12 @@ var blends = [...][2]*mix{
 
 func newMix(repeat, reach uint8, numbers shares, texts textShares) *mix {
 	m := &mix{repeat: repeat, reach: reach}
-	apportion(m.numbers[:], numbers[:])
+	var table [len(m.numbers)]way
+	apportion(table[:], numbers[:])
+	for i, w := range table {
+		m.numbers[i] = recipes[w]
+		m.numbers[i].way = w
+	}
 	apportion(m.texts[:], texts[:])
 	return m
 }

@@ -89,15 +89,15 @@ func (s *swarm) start(r *random, seed uint64, steps int) {
 func (s *swarm) next(r *random) int32 {
 	s.left--
 	bits := r.bits()
+	if s.keep == 0 {
+		return s.hand[scale(bits, len(s.hand))]
+	}
 	at, onward := scale(bits, len(s.hand)), s.at+s.advance
 	if onward == len(s.hand) {
 		onward = 0
 	}
-	if uint8(bits) < s.keep {
-		at = onward
-	}
-	s.at = at
-	return s.hand[at]
+	s.at = at ^ (at^onward)&((int(uint8(bits))-int(s.keep))>>8) // a jump would often be mispredicted
+	return s.hand[s.at]
 }
 
 // renew begins a stretch that favours another rule, so that what one has filled the next may drain.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -78,7 +77,7 @@ func (m *memory) extend(n int) []int32 {
 
 // inventText adds a text to the memory's characters. Only a new one is sure to have a fitting length.
 func (s *Source) inventText(a *Alphabet, w textWay, h *history, place, lo, hi int) []int32 {
-	m, seen := &s.memory, h.lists[every]
+	m, seen := &s.memory, h.all
 	if w <= periodic || len(seen) == 0 {
 		text := m.extend(s.inventLen(lo, hi))
 		period := len(text)
@@ -94,7 +93,7 @@ func (s *Source) inventText(a *Alphabet, w textWay, h *history, place, lo, hi in
 	r, from := s.bits(), len(m.chars)
 	if w == lastText {
 		seen = seen[max(0, len(seen)-3):]
-	} else if peers := h.lists[peers+place]; w != sameText && len(peers) > 0 {
+	} else if peers := h.peers[place]; w != sameText && len(peers) > 0 {
 		seen = peers
 	}
 	old := m.text(seen[scale(r, len(seen))])
@@ -130,36 +129,23 @@ func (in *inventor) spell(text []int32, a *Alphabet) {
 		common = a.Common
 	}
 	among := int(uint16(manner >> 4))
+	first, n := 0, min(a.Size, [8]int{2, 3, 26, 96, common, common, common, math.MaxInt32}[manner&7])
 	switch way := manner & 15; {
 	case way < 7 && len(a.Themes) > 0:
 		theme := a.Themes[among*len(a.Themes)>>16]
-		in.scatter(text, 0, len(theme))
-		for i, c := range text {
-			text[i] = theme[c]
+		for i := range text {
+			text[i] = theme[in.below(len(theme))]
 		}
+		return
 	case way < 3 || way == 7:
-		first := int(int64(among) * int64(common) >> 16)
-		in.scatter(text, first, min(a.Size-first, 1+int(manner>>20&1)*2))
-	default:
-		in.scatter(text, 0, min(a.Size, [8]int{2, 3, 26, 96, common, common, common, math.MaxInt32}[way&7]))
+		first = int(int64(among) * int64(common) >> 16)
+		n = min(a.Size-first, 1+int(manner>>20&1)*2)
 	}
-}
-
-// scatter fills text with any of the n elements from first on.
-func (in *inventor) scatter(text []int32, first, n int) {
-	perWord := 6
-	if n > 256 {
-		perWord = 2
+	dice := in.random // in a register
+	for i := range text {
+		text[i] = int32(first + dice.below(n))
 	}
-	for len(text) > 0 {
-		r, some := in.bits(), text[:min(perWord, len(text))]
-		for i := range some {
-			var c uint64
-			c, r = bits.Mul64(r, uint64(n))
-			some[i] = int32(first) + int32(c)
-		}
-		text = text[len(some):]
-	}
+	in.random = dice
 }
 
 func (in *inventor) inventChars(dst []int32, n int) {
