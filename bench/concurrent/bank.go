@@ -48,7 +48,7 @@ func (v *vault) move(from, to uint8, reverse bool) {
 	defer v.locks[first].Unlock()
 	v.locks[second].Lock()
 	defer v.locks[second].Unlock()
-	v.bankModel.Transfer(from, to)
+	v.Transfer(from, to)
 }
 
 // A bank with the bug locks the payer first.

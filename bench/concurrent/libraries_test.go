@@ -79,7 +79,7 @@ func (m *hashmapMachine) Rule_Del(key int)                { m.real.Del(key) }
 // The hang leaves goroutines spinning, so the test runs itself in another process.
 func TestHashmapHangs(t *testing.T) {
 	if os.Getenv("HASHMAP_CHILD") != "" {
-		untilFailure(t, &hashmapMachine{}, hegel.Timeout(500*time.Millisecond))
+		_ = untilFailure(t, &hashmapMachine{}, hegel.Timeout(500*time.Millisecond))
 		return
 	}
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestHashmapHangs$", "-test.timeout=3m", "-test.v")
