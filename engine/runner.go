@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hegel/hegel/internal/race"
 	"github.com/hegel/hegel/internal/stall"
 )
@@ -32,7 +30,7 @@ type Runner struct {
 	next       func(*Result) (Case, bool)
 	done       chan struct{}
 	again      chan struct{} // to the main goroutine, which keeps its grown stack from Run to Run
-	goroutines errgroup.Group
+	goroutines sync.WaitGroup
 	watchdog
 }
 
@@ -146,7 +144,7 @@ func (r *Runner) Close() {
 		close(r.again)
 	}
 	if !r.Spent() {
-		_ = r.goroutines.Wait() // they return no errors
+		r.goroutines.Wait()
 		spare.Put(&logs{r.main.tape[:0], r.calls[:0]})
 		r.main.tape, r.calls = nil, nil
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"runtime"
 
 	"github.com/hegel/hegel/internal/stall"
 )
@@ -55,22 +56,37 @@ func (r *Runner) returned(w *Worker) Status {
 // user code cannot prevent, so body keeps its place in the Runner and is started again,
 // if unwound allows.
 func (r *Runner) launch(token *stall.Token, body func(), unwound func(panicked any) bool) {
-	r.goroutines.Go(func() error {
-		returned := false
-		defer func() {
-			if returned {
-				return
-			}
-			var panicked any
-			if !r.crash.Load() {
-				panicked = recover()
-			}
-			if unwound(panicked) {
-				r.launch(token, body, unwound)
-			}
-		}()
-		stall.Mark(token, body)
-		returned = true
-		return nil
-	})
+	r.goroutines.Add(1)
+	go r.host(token, body, unwound, true)
+}
+
+func (r *Runner) host(token *stall.Token, body func(), unwound func(panicked any) bool, first bool) {
+	if first { // a successor is likely to end before it needs the room
+		growStack(false)
+	}
+	returned := false
+	defer func() {
+		var panicked any
+		if !returned && !r.crash.Load() {
+			panicked = recover()
+		}
+		if !returned && unwound(panicked) {
+			go r.host(token, body, unwound, false)
+		} else {
+			r.goroutines.Done()
+		}
+	}()
+	stall.Mark(token, body)
+	returned = true
+}
+
+// growStack makes a new stack large while it has few frames to move. Left to grow by halves,
+// it is the largest cost of starting a run.
+//
+//go:noinline
+func growStack(use bool) {
+	if use {
+		var room [6 << 10]byte
+		runtime.KeepAlive(&room)
+	}
 }

@@ -12,7 +12,17 @@ var hegelLoads = []Load{
 	{"Assume, rejecting half", checkTool, check(func(m *meter) any { return &assuming{m} })},
 	{"big prototype", checkTool, check(newBig)},
 	{"10,000 steps", checkTool, check(func(m *meter) any { return &twoInts{m} }, hegel.Steps(10_000), hegel.Cases(5))},
+	{"a case of a property", "hegel.CheckAll", checkProperty},
+	{"a whole run of one call", checkTool, checkOnce},
 	{"concurrent rounds", "hegel.CheckConcurrent", checkRounds},
+}
+
+func checkProperty(m *meter, seed uint64) error {
+	return hegel.CheckAll(func(_, _ int) { m.calls++ }, hegel.Seed(seed), hegel.Cases(batchCalls))
+}
+
+func checkOnce(m *meter, seed uint64) error {
+	return hegel.Check(&twoInts{m}, hegel.Seed(seed), hegel.Cases(1), hegel.Steps(1))
 }
 
 type modelled struct {

@@ -68,6 +68,9 @@ func (l *Layout) Size() uintptr { return l.frame.Size() }
 
 // New returns the first of n zeroed frames, side by side.
 func (l *Layout) New(n int) raw.Addr {
+	if n == 1 {
+		return raw.Target(reflect.New(l.frame))
+	}
 	return raw.Target(reflect.MakeSlice(l.frames, n, n))
 }
 
