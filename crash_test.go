@@ -1,10 +1,12 @@
 package hegel_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/hegel/hegel"
 	"github.com/hegel/hegel/internal/gotest"
 )
 
@@ -90,4 +92,16 @@ func TestAnUnusableCacheChangesNoVerdict(t *testing.T) {
 	}
 	p.Run("TestSound", "-hegel.cases=10", "-hegel.v").Passes("a case that crashes the process will be lost")
 	p.Run("TestWorse").Fails("Pop panicked")
+}
+
+// Run notes every case in the ledger, and Check does not.
+func BenchmarkCrashLedger(b *testing.B) {
+	for _, steps := range []int{1, 50} {
+		b.Run(fmt.Sprint("Run/", steps), func(b *testing.B) { hegel.Run(b, &idler{}, hegel.Steps(steps), hegel.Cases(b.N)) })
+		b.Run(fmt.Sprint("Check/", steps), func(b *testing.B) {
+			if err := hegel.Check(&idler{}, hegel.Steps(steps), hegel.Cases(b.N)); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
 }

@@ -16,7 +16,7 @@ import (
 // coverage guides the search. Its cases are sequential, and the fuzzer decides how many there are.
 // A failure is shrunk, reported and saved as by [Run].
 //
-// Without -fuzz, it runs the saved failures and a few dozen seed cases.
+// Without -fuzz, it runs the saved failures and a few seed cases.
 func Fuzz(f *testing.F, machine any, opts ...Option) {
 	f.Helper()
 	r := newTestRun(f, machineOrProperty(machine), newSettings(opts, false))
@@ -82,9 +82,9 @@ func seedCorpus(rules, steps int) (seeds [][]byte) {
 	for rule := range min(rules, engine.Separator) {
 		seeds = append(seeds, call([]byte{0, 0}, rule))
 	}
-	for i := range 24 {
+	for i := range 8 {
 		data := []byte{byte(rng.IntN(16)), byte(rng.IntN(16))}
-		for range min(steps, 2+2*i) {
+		for range min(steps, 2+i*i) {
 			data = call(data, rng.IntN(rules))
 		}
 		seeds = append(seeds, data)

@@ -50,35 +50,41 @@ func (r *testRun) guardAgainstCrashes() (release func(), err error) {
 	}
 	key := r.crashKey()
 	r.search.Witness, release = ledger.Witness(key, crash.Shape{Steps: r.steps, MinWorkers: r.minWorkers, MaxWorkers: r.maxWorkers}, r.parallel)
-	if r.replay != "" {
-		return release, nil
-	}
-	for _, c := range ledger.Take(key) {
-		witness, done := ledger.Witness(key, c.Shape, 1)
-		err = r.replayCrash(c, witness)
-		if done(); err != nil || r.satisfied() {
-			break
-		}
+	if crashes := ledger.Take(key); len(crashes) > 0 && r.replay == "" {
+		err = r.replayCrashes(crashes, ledger, key)
 	}
 	return release, err
 }
 
-func (r *testRun) replayCrash(c *crash.Crash, witness func(int, *engine.Case)) error {
+// replayCrashes tries the last cases of every lane that died, and then those before them.
+func (r *testRun) replayCrashes(crashes []*crash.Crash, ledger *crash.Ledger, key crash.Key) error {
+	const origin = "the case of an earlier crash"
+	for _, c := range crashes {
+		found := r.announce(r.shapedLike(c), c.Cases)
+		if err := c.Forget(); err != nil { // whatever crashes from here on is noted anew
+			r.notice("cannot forget an earlier crash: %v", err)
+		}
+		if found != nil {
+			return r.record(r.search.Refine(found), origin)
+		}
+	}
+	r.say("those did not crash; if an earlier case does now, the next run shows its calls")
+	for _, c := range crashes {
+		witness, release := ledger.Witness(key, c.Shape, 1)
+		found := sift(r.shapedLike(c), c.Earlier, witness, 2*time.Second/time.Duration(len(crashes)))
+		if release(); found != nil {
+			return r.record(r.search.Refine(found), origin)
+		}
+	}
+	r.notice("the case during which an earlier run died no longer crashes")
+	return nil
+}
+
+// shapedLike returns the subject with the settings of the run that died.
+func (r *testRun) shapedLike(c *crash.Crash) *instance.Subject {
 	subject := *r.subject
 	subject.Config.Steps, subject.Config.MinWorkers, subject.Config.MaxWorkers = c.Steps, c.MinWorkers, c.MaxWorkers
-	found := r.announce(&subject, c.Cases)
-	if err := c.Forget(); err != nil { // whatever crashes from here on is noted anew
-		r.notice("cannot forget an earlier crash: %v", err)
-	}
-	if found == nil && len(c.Earlier) > 0 {
-		r.say("those did not crash; if an earlier case does now, the next run shows its calls")
-		found = sift(&subject, c.Earlier, witness)
-	}
-	if found == nil {
-		r.notice("the case during which an earlier run died no longer crashes")
-		return nil
-	}
-	return r.record(r.search.Refine(found), "the case of an earlier crash")
+	return &subject
 }
 
 // say writes straight to standard error, as go test loses the log of a test that crashes.
@@ -114,14 +120,14 @@ func provoke(subject *instance.Subject, c engine.Case, d time.Duration) *instanc
 	}
 }
 
-// sift runs cases for up to two seconds, and lets the goroutines of each end before the next begins.
+// sift runs cases for up to d, and lets the goroutines of each end before the next begins.
 // If one of them crashes the process, its case is then the last that the witness saw.
-func sift(subject *instance.Subject, seeds []uint64, witness func(int, *engine.Case)) *instance.Finding {
+func sift(subject *instance.Subject, seeds []uint64, witness func(int, *engine.Case), d time.Duration) *instance.Finding {
 	start := time.Now()
 	for _, seed := range seeds {
 		c, before := engine.Case{Seed: seed}, runtime.NumGoroutine()
 		witness(0, &c)
-		if found := provoke(subject, c, 0); found != nil || time.Since(start) > 2*time.Second {
+		if found := provoke(subject, c, 0); found != nil || time.Since(start) > d {
 			return found
 		}
 		for ended := time.Now(); runtime.NumGoroutine() > before && time.Since(ended) < 50*time.Millisecond; {

@@ -1,33 +1,44 @@
 // Package fuzzing has a bug behind nested conditions, which coverage guidance finds one at a time
-// and random search does not find at all.
+// and random search must guess all at once.
 package fuzzing
 
 import "errors"
 
-// A Session is the receiving end of a small protocol.
+// The kinds of frame, and their flags.
+const (
+	hello, login, compress, data = 7, 12, 5, 10
+
+	version, token, deflate, final = 3, 9, 14, 6
+)
+
+type stage int
+
+const (
+	fresh stage = iota
+	greeted
+	trusted
+	compressed
+)
+
+// A Session is the receiving end of a small protocol. A frame that is out of place resets it.
 type Session struct {
-	greeted, compressed bool
-	window              []byte
+	stage  stage
+	window []byte
 }
 
 // Receive handles one frame. It has a bug.
-func (s *Session) Receive(kind, flags, size uint8) error {
+func (s *Session) Receive(kind, flags uint8) error {
 	switch {
-	case kind == 'H':
-		if flags == 0x2b {
-			s.greeted = true
-		}
-	case kind == 'Z' && s.greeted:
-		if flags == 0x59 {
-			s.compressed = true
-		}
-	case kind == 'D' && s.compressed:
-		if flags == 0x6d {
-			if size == 0x47 {
-				s.window[size] = 0 // the window was never made
-			}
-		}
+	case s.stage == fresh && kind == hello && flags == version:
+		s.stage = greeted
+	case s.stage == greeted && kind == login && flags == token:
+		s.stage = trusted
+	case s.stage == trusted && kind == compress && flags == deflate:
+		s.stage = compressed // should make the window
+	case s.stage == compressed && kind == data && flags == final:
+		s.window[0] = flags
 	default:
+		s.stage = fresh
 		return errors.New("unexpected frame")
 	}
 	return nil

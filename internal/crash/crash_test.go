@@ -8,7 +8,7 @@ import (
 	"github.com/hegel/hegel/engine"
 )
 
-func open(t *testing.T, dir string) *Ledger {
+func open(t testing.TB, dir string) *Ledger {
 	t.Helper()
 	l, err := Open(dir)
 	if err != nil {
@@ -71,5 +71,13 @@ func TestProcessesThatEndWellDoNotPileUp(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(dir); len(files) != 1 {
 		t.Errorf("%d files are left, want the last alone", len(files))
+	}
+}
+
+func BenchmarkNote(b *testing.B) {
+	note, release := open(b, b.TempDir()).Witness(KeyOf("Test"), Shape{}, 1)
+	defer release()
+	for c := new(engine.Case); b.Loop(); c.Seed++ {
+		note(0, c)
 	}
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -25,6 +26,12 @@ func (s *Search) progressDue(now time.Duration) bool {
 	}
 	s.lastProgress = now
 	return true
+}
+
+func (s *Search) showShrinking(calls int) {
+	if now := time.Since(s.start); s.progressDue(now) {
+		s.Progress(fmt.Sprintf("shrinking: down to %d calls after %v", calls, now.Round(time.Second)))
+	}
 }
 
 // interrupted reports whether the user wants the failures in hand reported now.

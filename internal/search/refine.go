@@ -129,11 +129,11 @@ func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 		t := t
 		t.Script = candidate
 		found := judge(t)
-		if found == nil {
-			return nil
-		}
 		r.mu.Lock()
 		defer r.mu.Unlock()
+		if r.showShrinking(fewest); found == nil {
+			return nil
+		}
 		// The best has the fewest calls, and a replay may not show its failure again.
 		if n := countCalls(found.Tape); n < fewest {
 			failing, fewest = []*instance.Finding{found}, n
@@ -153,7 +153,7 @@ func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 func (r *refinement) outOfTime() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Unfinished = past(r.until) || past(r.ShrinkBy) || r.leaked >= maxLeaked
+	r.Unfinished = past(r.until) || past(r.ShrinkBy) || r.leaked >= maxLeaked || r.interrupted(time.Since(r.start))
 	return r.Unfinished
 }
 

@@ -230,6 +230,27 @@ type modelFree struct {
 
 func TestRounds(t *testing.T) { hegel.RunConcurrent(t, &modelFree{}, hegel.Budget(time.Hour)) }
 
+type (
+	key     string
+	locking struct {
+		Keys hegel.Pool[key]
+		held atomic.Int32
+	}
+)
+
+func (l *locking) Setup() { l.Keys.Add("a"); l.Keys.Add("b") }
+
+func (l *locking) Rule_Hold(t *hegel.T) {
+	k, n := l.Keys.Draw(t), hegel.Draw(t, gen.Range(0, 1))
+	defer l.held.Add(-1)
+	if l.held.Add(1) > 1 && k == "b" && n == 1 && buggy {
+		t.Fatal("held twice")
+	}
+	time.Sleep(200 * time.Microsecond)
+}
+
+func TestDrawsInRounds(t *testing.T) { hegel.RunConcurrent(t, &locking{}, hegel.Budget(time.Hour)) }
+
 var coin atomic.Int64
 
 type flaky struct{}
