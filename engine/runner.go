@@ -75,15 +75,6 @@ const (
 	finishing
 )
 
-// logs are the bulk of a Runner's memory, which it leaves to the next: fresh pages cost more than
-// the steps that fill them.
-type logs struct {
-	tape  Tape
-	calls []Invocation
-}
-
-var spare = sync.Pool{New: func() any { return &logs{make(Tape, 0, 256), make([]Invocation, 0, 64)} }}
-
 // NewRunner returns a Runner for the machine that build makes, which may keep the Runner.
 func NewRunner(config Config, build func(*Runner) Machine) *Runner {
 	r := &Runner{
@@ -92,8 +83,7 @@ func NewRunner(config Config, build func(*Runner) Machine) *Runner {
 		tallies: make([]Tally, len(config.Rules)),
 		done:    make(chan struct{}, 1),
 	}
-	kept := spare.Get().(*logs)
-	r.main.tape, r.calls = kept.tape, kept.calls
+	r.borrowLogs()
 	r.all, r.groups = newSwarms(config)
 	r.hire()
 	r.machine = build(r)
@@ -145,8 +135,7 @@ func (r *Runner) Close() {
 	}
 	if !r.Spent() {
 		r.goroutines.Wait()
-		spare.Put(&logs{r.main.tape[:0], r.calls[:0]})
-		r.main.tape, r.calls = nil, nil
+		r.returnLogs()
 	}
 }
 
