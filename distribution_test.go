@@ -71,7 +71,7 @@ func TestAwkwardTextIsDrawn(t *testing.T) {
 		"empty": func(s string) bool { return s == "" },
 		"long":  func(s string) bool { return len(s) > 250 },
 	}
-	for _, part := range []string{"\r\n", "../", `\n`, `""`, "%20", "\x00", "aaaaaaaa", "\ufffd"} {
+	for _, part := range []string{"\r\n", "../", `\n`, `""`, "%20", "null", "\x00", "aaaaaaaa", "\ufffd"} {
 		texts[fmt.Sprintf("%q", part)] = func(s string) bool { return strings.Contains(s, part) }
 	}
 	for size := 2; size <= utf8.UTFMax; size++ {

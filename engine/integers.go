@@ -11,6 +11,7 @@ import (
 type series struct {
 	units   [4]int64 // 1, the spacing, and the step of a sorted run
 	fromTop bool     // the grid starts at the highest value, and not the simplest
+	usual   int      // the bits in most wide values
 	swept   int      // where on the tape a sweep has got to
 
 	rings [1 + places]ring // all of them, and those in each place
@@ -66,6 +67,7 @@ func (in *inventor) newSeries(lo, hi, simplest int64, label uint32) *series {
 		unit = -unit
 	}
 	h.units, h.swept = [4]int64{1, unit, unit * (int64(r>>8&1)*2 - 1)}, 0
+	h.usual = 7 + scale(r, [4]int{5, 10, 20, 40}[r>>12&3])
 	for i := range h.rings { // an empty ring offers its last value
 		h.rings[i].added, h.rings[i].values[anyAge] = 0, origin+unit*int64(r>>9&7)
 	}
@@ -113,21 +115,12 @@ var recipes = [ways]recipe{
 	onward:   {recalls: -1, ring: places, unit: 2, first: 1},
 }
 
-// constants are the powers of two and ten, from the least.
-var constants = func() (all []int64) {
-	for shift, ten := 3, int64(10); shift < 64; shift++ {
-		if ten < 1<<shift && ten <= 1e9 {
-			all, ten = append(all, ten), ten*10
-		}
-		if shift <= 16 || shift%8 == 0 || shift%32 == 31 || shift == 53 {
-			all = append(all, 1<<shift)
-		}
-		if shift == 8 || shift == 16 || shift == 31 || shift == 32 { // where narrower types end
-			all = append(all, 1<<shift, 1<<shift)
-		}
-	}
-	return all
-}()
+// constants are round numbers, and more often those at which types end, from the least.
+var constants = [...]int64{
+	8, 10, 16, 32, 60, 64, 100, 128, 256, 256, 256, 512, 1000, 1024, 2048, 3600, 4096, 8192, 1e4, 1 << 14, 1 << 15,
+	1 << 16, 1 << 16, 1 << 16, 86400, 1e5, 1e6, 1 << 20, 1 << 21, 1 << 24, 1 << 28, 1e9, 1 << 30, 1 << 31, 1 << 31, 1 << 31,
+	1 << 32, 1 << 32, 1 << 32, 1 << 40, 1 << 48, 1 << 53, 1 << 56, 1e18, 1 << 62, math.MinInt64,
+}
 
 // constantsUpTo counts the constants by their most bits.
 var constantsUpTo = func() (counts [65]uint8) {
@@ -192,10 +185,16 @@ func (s *Source) rareInteger(w way, h *series, lo, hi, simplest int64, label uin
 		v := constants[scale(r, int(constantsUpTo[bits.Len64(uint64(hi))]))] + aside
 		return [4]int64{v, v, v, v * (lo>>63 | 1)}[r>>3&3]
 	case wide:
-		if simplest == lo || simplest == hi {
-			sign = [2]int64{1, -1}[min(uint64(simplest-lo), 1)]
+		drop := scale(r, size)
+		if r>>3&3 != 0 {
+			drop, sign = max(0, size-h.usual), h.units[1]>>63|1
 		}
-		return simplest + sign*int64(s.upTo(uint64(hi-lo))>>scale(r, size))
+		if simplest == lo {
+			sign = 1
+		} else if simplest == hi {
+			sign = -1
+		}
+		return simplest + sign*int64(s.upTo(uint64(hi-lo))>>drop)
 	case foreign:
 		return s.memory.latest[r>>8%recents] + aside
 	case sweep:

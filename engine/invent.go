@@ -25,6 +25,19 @@ func (in *inventor) remix() {
 	in.blend, in.whims, in.fancy = blends[in.below(len(blends))], in.bits(), in.bits()
 }
 
+// favour gives a rule that is about to be called many times the first mix of the blend. Now and then
+// that is made one of values that differ, since most structures grow only on those.
+func (in *inventor) favour(rule int32) {
+	own := bits.RotateLeft64(1<<places-1, int(rule)*places+1)
+	in.whims &^= own
+	if r := in.bits(); scale(r, 3) == 0 {
+		in.blend[0], in.whims = [4]*mix{spread, spread, spread, sorted}[r&3], ^own
+		if r&4 == 0 {
+			in.blend[1] = known
+		}
+	}
+}
+
 // argument returns the place of the coming value among those of its call, and the mix that it follows.
 func (s *Source) argument() (place int, m *mix) {
 	if uint(s.start) >= uint(len(s.tape)) {
@@ -72,6 +85,9 @@ func (s *Source) inventIndex(n int, label uint32) int {
 func (s *Source) nest(kind Kind) int {
 	here := uint64(1) << min(s.depth, 63)
 	s.lists &= here - 1
+	if s.start < len(s.tape) && s.tape[s.start].Kind == Call && s.tape[s.start].Depth > 0 {
+		s.lists &^= 2 // left by a lone call, whose arguments lie one less deep than a round's
+	}
 	enclosing := bits.OnesCount64(s.lists)
 	if kind == List {
 		s.lists |= here

@@ -19,7 +19,7 @@ const (
 	sweep                // the earlier values in turn
 	edge                 // an end of the range
 	constant             // a power of two or ten, or next to one
-	wide                 // of any magnitude
+	wide                 // of any magnitude, but mostly of one
 	combined             // the sum or difference of earlier values
 	congruent            // an earlier value, plus a power of two or ten
 	foreign              // a recent length, or a number of another type
@@ -32,6 +32,7 @@ type textWay uint8
 const (
 	newText  textWay = iota
 	periodic         // a few characters, over and over
+	worded           // of the alphabet's words
 	sameText         // any earlier one
 	lastText         // one of the last few
 	peerText         // as for numbers
@@ -61,7 +62,7 @@ var (
 	balanced = newMix(80, 10,
 		shares{tiny: 4, small: 10, medium: 4, behind: 3, again: 6, recent: 4, peer: 5, lastPeer: 3, beside: 3, adjacent: 2, onward: 1, sweep: 1,
 			edge: 3, constant: 4, wide: 3, uniform: 2, combined: 2, congruent: 2, foreign: 2},
-		textShares{newText: 13, periodic: 1, sameText: 3, lastText: 3, peerText: 4, longer: 3, piece: 2, misspelt: 2, joined: 1})
+		textShares{newText: 11, periodic: 1, worded: 2, sameText: 3, lastText: 3, peerText: 4, longer: 3, piece: 2, misspelt: 2, joined: 1})
 	// Two or three values, so that every call meets every other.
 	crowded = newMix(160, 3,
 		shares{tiny: 44, small: 2, recent: 4, peer: 6, lastPeer: 8},
@@ -72,14 +73,14 @@ var (
 		textShares{newText: 9, sameText: 4, lastText: 2, peerText: 8, longer: 4, piece: 3, misspelt: 2})
 	// Values that differ, so that collections grow.
 	spread = newMix(16, 16,
-		shares{medium: 20, uniform: 24, wide: 8, constant: 2, again: 3, peer: 3, combined: 2, foreign: 2},
+		shares{medium: 16, uniform: 16, wide: 20, constant: 2, again: 3, peer: 3, combined: 2, foreign: 2},
 		textShares{newText: 27, periodic: 2, peerText: 1, longer: 1, joined: 1})
 	extreme = newMix(48, 24,
 		shares{edge: 16, constant: 26, wide: 4, tiny: 4, behind: 2, recent: 3, peer: 3, beside: 4, congruent: 2},
-		textShares{newText: 21, periodic: 4, lastText: 2, peerText: 2, longer: 1, joined: 2})
+		textShares{newText: 15, periodic: 4, worded: 6, lastText: 2, peerText: 2, longer: 1, joined: 2})
 	related = newMix(128, 6,
-		shares{small: 4, medium: 4, uniform: 3, again: 8, recent: 6, peer: 8, lastPeer: 6, beside: 5, adjacent: 4, combined: 6, congruent: 7, foreign: 3},
-		textShares{newText: 5, sameText: 4, lastText: 4, peerText: 6, longer: 5, piece: 4, misspelt: 3, joined: 1})
+		shares{small: 4, medium: 2, uniform: 2, wide: 3, again: 8, recent: 6, peer: 8, lastPeer: 6, beside: 5, adjacent: 4, combined: 6, congruent: 7, foreign: 3},
+		textShares{newText: 4, worded: 1, sameText: 4, lastText: 4, peerText: 6, longer: 5, piece: 4, misspelt: 3, joined: 1})
 	sorted = newMix(32, 8,
 		shares{onward: 54, small: 2, again: 4, lastPeer: 2, adjacent: 2},
 		textShares{newText: 24, longer: 4, misspelt: 2, peerText: 2})

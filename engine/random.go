@@ -47,7 +47,7 @@ func CaseSeed(run uint64, n int) uint64 {
 	return derive(run, uint64(n))<<16 | uint64(uint8(derive(run, 0))+uint8(n)*golden)<<8 | uint64(uint8(n-1))
 }
 
-// inTurn returns the one of n things that falls to a case. Any n cases in a row have them all.
+// inTurn returns the one of n things that falls to a case. Cases take them one after another.
 func inTurn(seed uint64, n int) int { return int(uint8(seed)) % n }
 
 // spaced returns a random word that lies far from those of the cases just before and after.

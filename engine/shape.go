@@ -8,6 +8,9 @@ func (r *Runner) shape() {
 		r.maxSteps = 1 + r.dice.below(c.Steps)
 	}
 	r.all.start(&r.dice, r.Seed, r.maxSteps)
+	if opening(r.Seed).hasStar() {
+		r.main.favour(r.all.ruleAt(r.all.star))
+	}
 	if !c.Concurrent {
 		return
 	}

@@ -34,9 +34,13 @@ const (
 
 // patterns are taken in turn by the first stretches of cases, and at random by the others.
 var patterns = [...]pattern{
-	evenly, leaning, bursting, bursting, cycling, evenly, leaning, pausing,
-	cycling, evenly, leaning, solely, running, evenly, leaning, pausing,
+	evenly, leaning, bursting, solely, cycling, evenly, leaning, pausing,
+	cycling, evenly, leaning, bursting, running, evenly, solely, pausing,
 }
+
+func opening(seed uint64) pattern { return patterns[inTurn(seed, len(patterns))] }
+
+func (p pattern) hasStar() bool { return leaning <= p && p <= solely }
 
 func newSwarms(c Config) (all swarm, groups []swarm) {
 	for i, rule := range c.Rules {
@@ -81,7 +85,7 @@ func (s *swarm) byWeight(r *random) int32 { return s.ruleAt(r.below(s.total())) 
 func (s *swarm) start(r *random, seed uint64, steps int) {
 	if s.rules != nil {
 		s.star = scale(spaced(seed), s.total())
-		s.deal(r, patterns[inTurn(seed, len(patterns))], steps)
+		s.deal(r, opening(seed), steps)
 	}
 }
 
@@ -122,7 +126,7 @@ func (s *swarm) deal(r *random, p pattern, steps int) {
 	case bursting:
 		stars, s.left = 5*n, 1+steps/6+r.below(steps/2)
 	case solely:
-		s.hand, stars, s.left = s.hand[:0], 1, 1+r.below(steps)
+		s.hand, stars, s.left = s.hand[:0], 1, 1+steps/8+r.below(steps*3/4)
 	case pausing:
 		s.keepSome(r, max(2, n-1-r.below(n/2)))
 	case cycling:

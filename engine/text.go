@@ -14,6 +14,8 @@ type Alphabet struct {
 	Common int
 	// Themes are small sets of elements that mean something together, such as CR and LF.
 	Themes [][]int32
+	// Words are sequences that mean something, and that chance would hardly spell.
+	Words [][]int32
 }
 
 // Text chooses a list of lo to hi elements of an alphabet. It is valid until the next choice.
@@ -78,7 +80,10 @@ func (m *memory) extend(n int) []int32 {
 // inventText adds a text to the memory's characters. Only a new one is sure to have a fitting length.
 func (s *Source) inventText(a *Alphabet, w textWay, h *history, place, lo, hi int) []int32 {
 	m, seen := &s.memory, h.all
-	if w <= periodic || len(seen) == 0 {
+	if w == worded && len(a.Words) > 0 {
+		return s.phrase(a.Words)
+	}
+	if w <= worded || len(seen) == 0 {
 		text := m.extend(s.inventLen(lo, hi))
 		period := len(text)
 		if w == periodic {
@@ -112,6 +117,16 @@ func (s *Source) inventText(a *Alphabet, w textWay, h *history, place, lo, hi in
 		copy(m.extend(len(other)), other)
 	}
 	return m.chars[from:]
+}
+
+// phrase adds a word, or a few that lie close together in the list, to the memory's characters.
+func (in *inventor) phrase(words [][]int32) []int32 {
+	from, at := len(in.memory.chars), in.below(len(words))
+	for range [4]int{1, 1, 2, 4}[in.below(4)] {
+		word := words[(at+in.below(3))%len(words)]
+		copy(in.memory.extend(len(word)), word)
+	}
+	return in.memory.chars[from:]
 }
 
 func (m *memory) text(where int64) []int32 { return m.chars[where>>32:][:uint32(where)] }

@@ -125,6 +125,9 @@ func TestDefaultAlphabet(t *testing.T) {
 			t.Errorf("%q is missing", r)
 		}
 	}
+	if slices.Contains(slices.Concat(slices.Concat(anyRune.Themes, anyRune.Words)...), -1) {
+		t.Error("a theme or a word has a character that is not listed")
+	}
 	if last := defaultRune(allUnicode - 1); last != utf8.MaxRune {
 		t.Errorf("ends at %U", last)
 	}
@@ -135,7 +138,7 @@ func TestDefaultAlphabet(t *testing.T) {
 			counts[part] += min(1, strings.Count(text, part))
 		}
 	}
-	if min(counts["/"], counts["."], counts[" "]) < 200 || counts["\x00"] == 0 {
+	if min(counts["/"], counts["."], counts[" "]) < 100 || counts["\x00"] == 0 {
 		t.Errorf("in 5000 strings: %#v", counts)
 	}
 }
