@@ -189,9 +189,10 @@ func (s *Source) rareInteger(w way, h *series, lo, hi, simplest int64, label uin
 		if r>>3&3 != 0 {
 			drop, sign = max(0, size-h.usual), h.units[1]>>63|1
 		}
-		if simplest == lo {
+		switch simplest {
+		case lo:
 			sign = 1
-		} else if simplest == hi {
+		case hi:
 			sign = -1
 		}
 		return simplest + sign*int64(s.upTo(uint64(hi-lo))>>drop)
