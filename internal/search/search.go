@@ -89,6 +89,10 @@ func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case,
 	var held *engine.Case // asked of a spent instance
 	for more := true; more; {
 		in, lane := s.borrow()
+		var seen *engine.Case // so that no case goes to the heap
+		if s.Witness != nil {
+			seen = new(engine.Case)
+		}
 		in.Runner.Run(func(last *engine.Result) (c engine.Case, _ bool) {
 			if last == nil && held != nil {
 				c = *held
@@ -99,18 +103,13 @@ func (s *Search) run(next func(*instance.Instance, *engine.Result) (engine.Case,
 				c.Hurry = s.replayOver
 			}
 			if more && s.Witness != nil {
-				c = s.witnessed(lane, c)
+				*seen = c
+				s.Witness(lane, seen)
 			}
 			return c, more
 		})
 		s.giveBack(in, lane)
 	}
-}
-
-// witnessed is apart so that only witnessed cases go to the heap.
-func (s *Search) witnessed(lane int, c engine.Case) engine.Case {
-	s.Witness(lane, &c)
-	return c
 }
 
 func (s *Search) borrow() (_ *instance.Instance, lane int) {
