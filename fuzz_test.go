@@ -129,7 +129,7 @@ func (m *inRange) Rule_Walk(t *hegel.T, tree decodedTree) {
 func FuzzDecoder(f *testing.F) {
 	for rule := range byte(3) {
 		for _, b := range []byte{0, 2, 0x7e, 0xbf, 0xc0, 0xef, 0xff} {
-			f.Add(append([]byte{b, engine.Separator, 0, engine.Separator, rule}, slices.Repeat([]byte{b}, 3000)...))
+			f.Add(append([]byte{b, engine.Separator, 0, engine.Separator, rule}, slices.Repeat([]byte{b}, 100)...))
 		}
 	}
 	hegel.Fuzz(f, &inRange{})

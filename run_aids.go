@@ -111,5 +111,8 @@ func callSite() gosrc.Site {
 			site.Callers = append(site.Callers, frame.Line)
 		}
 	}
+	if !filepath.IsAbs(site.File) { // under -trimpath
+		site.File = filepath.Join(packageDir, filepath.Base(site.File))
+	}
 	return site
 }
