@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hegel/hegel/internal/discover"
 	"github.com/hegel/hegel/internal/instance"
 )
 
@@ -57,5 +58,11 @@ type problems []string
 func (p *problems) add(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(*p, text) {
 		*p = append(*p, text)
+	}
+}
+
+func (p *problems) include(found discover.Problems) {
+	for _, problem := range found {
+		p.add("%s", problem.Text)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/discover"
 	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/model"
 	"github.com/hegel/hegel/internal/registry"
@@ -26,16 +27,19 @@ type machine struct {
 
 // A discovery is what reflection finds on one type.
 type discovery struct {
-	registry *registry.Registry
-	problems problems
+	registry   *registry.Registry
+	problems   problems
+	concurrent problems // that it has only with several workers
 	// plain is the blueprint of runs that have no Use.
 	plain func() (*instance.Blueprint, []string)
 }
 
-func newDiscovery(reg *registry.Registry, found problems) *discovery {
-	return &discovery{reg, found, sync.OnceValues(func() (*instance.Blueprint, []string) {
+func newDiscovery(reg *registry.Registry, found discover.Problems) *discovery {
+	d := &discovery{registry: reg, plain: sync.OnceValues(func() (*instance.Blueprint, []string) {
 		return instance.NewBlueprint(reg, nil)
 	})}
+	d.problems.include(found)
+	return d
 }
 
 var discoveries sync.Map // by reflect.Type
@@ -43,11 +47,11 @@ var discoveries sync.Map // by reflect.Type
 func discoveryOf(t reflect.Type, use []values.Override) *discovery {
 	known, ok := discoveries.Load(t)
 	if !ok {
-		known, _ = discoveries.LoadOrStore(t, newDiscovery(discover(t, nil)))
+		known, _ = discoveries.LoadOrStore(t, discoverMachine(t, nil))
 	}
 	d := known.(*discovery)
 	if len(use) > 0 && d.registry.Sut != nil && d.registry.Model == nil {
-		return newDiscovery(discover(t, use)) // Use decides which of the system's methods can be called
+		return discoverMachine(t, use) // Use decides which of the system's methods can be called
 	}
 	return d
 }
@@ -55,36 +59,22 @@ func discoveryOf(t reflect.Type, use []values.Override) *discovery {
 // A reader makes sense of an entry point's argument.
 type reader func(*settings) machine
 
-func isStructPointer(t reflect.Type) bool {
-	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
-}
-
 func stateful(user any) reader {
 	return func(s *settings) machine {
 		m := machine{name: "the machine"}
 		v := reflect.ValueOf(user)
-		var pointer reflect.Type
-		switch {
-		case !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil():
-			m.problems.add("it is nil; pass a pointer to a struct, such as &Machine{}, or a function that returns one")
-		case isStructPointer(v.Type()):
-			pointer, m.prototype = v.Type(), v
-		case v.Kind() == reflect.Func:
-			fn := registry.NewFunc("New", v)
-			if n := len(fn.Results); n == 0 || n > 2 || n == 2 && !fn.ReturnsError() || !isStructPointer(fn.Results[0].Type) {
-				m.problems.add("its function returns %s; it must return a pointer to a struct, and may return an error after that", registry.TypeList(fn.Results))
-				break
-			}
-			pointer, m.factory = fn.Results[0].Type, fn
-		case v.Kind() == reflect.Struct:
-			m.problems.add("it is a struct; pass a pointer, as in &%s{}", registry.TypeName(v.Type()))
-		default:
-			m.problems.add("it is of type %s; pass a pointer to a struct, or a function that returns one", registry.TypeName(v.Type()))
+		t, factory, found := discover.Argument(typeOfValue(v))
+		m.problems.include(found)
+		if t == nil {
+			return m
 		}
-		if pointer != nil {
-			m.discovery = discoveryOf(pointer.Elem(), s.use)
-			m.name = m.registry.Name
+		if factory != nil {
+			m.factory = bindFunc(v, factory)
+		} else {
+			m.prototype = v
 		}
+		m.discovery = discoveryOf(unwrap(t), s.use)
+		m.name = m.registry.Name
 		return m
 	}
 }
@@ -92,10 +82,11 @@ func stateful(user any) reader {
 func stateless(property any) reader {
 	return func(s *settings) machine {
 		m := machine{name: "the property", prototype: reflect.ValueOf(&struct{}{})}
-		if v := reflect.ValueOf(property); v.Kind() != reflect.Func || v.IsNil() {
-			m.problems.add("it must be a function, such as func(xs []int) error")
-		} else {
-			m.discovery = newDiscovery(discoverProperty(v))
+		v := reflect.ValueOf(property)
+		fn, found := discover.Property(typeOfValue(v))
+		m.problems.include(found)
+		if fn != nil {
+			m.discovery = discoverProperty(v, fn)
 		}
 		s.steps = 1
 		return m
@@ -126,11 +117,8 @@ func (m machine) subject(s *settings, t testing.TB) (*instance.Subject, error) {
 		subject.Doubtful = m.inspectPrototype(blueprint, &all)
 	}
 	several := s.concurrent && s.maxWorkers > 1
-	for _, rule := range m.registry.Rules {
-		if several && rule.Pre != nil {
-			all.add("%s cannot guard a rule that runs beside others, which may change the state between the check and the call; "+
-				"check inside the rule, under the system's own lock, or move it to a model", rule.Pre.Name)
-		}
+	if several {
+		all = append(all, m.concurrent...)
 	}
 	if len(all) > 0 {
 		return nil, &UsageError{m.name, all}

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/gen"
 	"github.com/hegel/hegel/internal/registry"
 	"github.com/hegel/hegel/internal/values"
@@ -28,26 +27,21 @@ func (o option) apply(s *settings)           { o(s) }
 func (o option) sequential()                 {}
 func (o concurrentOption) apply(s *settings) { o(s) }
 
-const (
-	maxSteps    = 1_000_000
-	maxParallel = 1024
-)
-
 // Steps makes each case take 1 to n steps, and most cases all n. A step is a completed rule, or a
 // round of a concurrent run. The default is 50, and the limit a million.
 func Steps(n int) Option {
-	return option(func(s *settings) { s.steps = s.within("Steps", n, maxSteps) })
+	return option(func(s *settings) { s.steps = bounded(s, "Steps", n) })
 }
 
 // Cases runs exactly n cases. With neither Cases nor [Budget], a run has 100 cases, and then more
 // until 200 ms have passed, or 1 s if it is concurrent; under -short, a fifth of each.
 func Cases(n int) Option {
-	return option(func(s *settings) { s.cases = s.within("Cases", n, 0) })
+	return option(func(s *settings) { s.cases = bounded(s, "Cases", n) })
 }
 
 // Budget searches for d. With [Cases] too, the run stops at whichever ends first.
 func Budget(d time.Duration) Option {
-	return option(func(s *settings) { s.budget = s.positive("Budget", d) })
+	return option(func(s *settings) { s.budget = bounded(s, "Budget", d) })
 }
 
 // Seed fixes the sequence of cases, which is otherwise random.
@@ -58,7 +52,7 @@ func Seed(seed uint64) Option {
 // Timeout is how long a rule, or any other method of the machine, may take before it has hung.
 // The default is 30 s.
 func Timeout(d time.Duration) Option {
-	return option(func(s *settings) { s.timeout = s.positive("Timeout", d) })
+	return option(func(s *settings) { s.timeout = bounded(s, "Timeout", d) })
 }
 
 // Use makes g generate every value of its type: arguments, drawn fields and their parts.
@@ -83,16 +77,16 @@ func KeepGoing() Option {
 // Each has its own machine, so they must share nothing that changes.
 // A seed finds the same failure whatever n is.
 func Parallel(n int) Option {
-	return option(func(s *settings) { s.parallel = s.within("Parallel", n, maxParallel) })
+	return option(func(s *settings) { s.parallel = bounded(s, "Parallel", n) })
 }
 
 // MinConcurrency is the fewest workers that a case may have. The default is 1.
 func MinConcurrency(n int) ConcurrentOption {
-	return concurrentOption(func(s *settings) { s.minWorkers = s.within("MinConcurrency", n, engine.MaxWorkers) })
+	return concurrentOption(func(s *settings) { s.minWorkers = bounded(s, "MinConcurrency", n) })
 }
 
 // MaxConcurrency is the most workers that a case may have, and three cases in four have that many.
 // The default is 3, or the minimum if that is more; the limit is 256.
 func MaxConcurrency(n int) ConcurrentOption {
-	return concurrentOption(func(s *settings) { s.maxWorkers = s.within("MaxConcurrency", n, engine.MaxWorkers) })
+	return concurrentOption(func(s *settings) { s.maxWorkers = bounded(s, "MaxConcurrency", n) })
 }

@@ -1,241 +1,111 @@
 package hegel
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/hegel/hegel/internal/naming"
+	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/discover"
+	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/registry"
-	"github.com/hegel/hegel/internal/tags"
 	"github.com/hegel/hegel/internal/values"
 )
 
-// A discoverer fills a registry from the names and tags of a machine's type.
-type discoverer struct {
-	*registry.Registry
-	problems
-	use []values.Override
-
-	rules        map[string]*registry.Rule // by bare name
-	hooks        []hook                    // of the machine
-	declarations []tags.Tag                // rule= and invariant=
-	embedded     []reflect.Type            // a system or model whose methods the machine only inherits
-}
-
-// A hook is a method that belongs to the rule of its bare name.
-type hook struct {
-	naming.Name
-	*registry.Method
-}
-
-func discover(t reflect.Type, use []values.Override) (*registry.Registry, problems) {
-	d := &discoverer{
-		Registry: &registry.Registry{Type: t, Name: registry.TypeName(t), Partners: map[reflect.Type]reflect.Type{}},
-		use:      use,
-		rules:    map[string]*registry.Rule{},
-	}
-	if t.Name() == "" {
-		d.Registry.Name = "struct"
-	}
-	d.readFields(t, nil, "", []reflect.Type{t})
-	d.readMethods()
-	d.findAmbiguous(t, []reflect.Type{t})
-	d.declareMethods()
-	model := d.readModel()
-	d.deriveRules(model)
-	d.configureRules()
-	d.attachHooks()
-	d.attachModel(model)
-
-	for _, rule := range d.rules {
-		if rule.Weight > 0 {
-			d.Rules = append(d.Rules, rule)
+// discoverMachine reads the names and tags of a struct type into a registry.
+func discoverMachine(t reflect.Type, use []values.Override) *discovery {
+	m, found := discover.Read(reflected{t}, discover.Config{Generable: func(param discover.Type, handles []discover.Type) error {
+		var reg registry.Registry
+		for _, h := range handles {
+			reg.Pools = append(reg.Pools, &registry.Field{Type: unwrap(h), Handles: true})
 		}
-	}
-	slices.SortFunc(d.Rules, func(a, b *registry.Rule) int {
-		return cmp.Or(len(a.Params)-len(b.Params), strings.Compare(a.Name, b.Name))
-	})
-	d.checkAgainstModel()
-	if len(d.Rules) == 0 {
-		d.add(`it has no rules; add an exported method such as Rule_Push, or tag a field hegel:"sut"%s`, d.whyNoRules())
-	}
-	return d.Registry, d.problems
+		return instance.Generable(&reg, unwrap(param), use)
+	}})
+	d := newDiscovery(newRegistry(t, m), found)
+	d.concurrent.include(m.Concurrent())
+	return d
 }
 
-func (d *discoverer) whyNoRules() string {
-	switch {
-	case len(d.rules) > 0:
-		return " (every rule has weight=0)"
-	case len(d.Skipped) > 0:
-		return " (" + strings.Join(d.Skipped, "; ") + ")"
-	}
-	return ""
-}
-
-func discoverProperty(fn reflect.Value) (*registry.Registry, problems) {
-	m := registry.NewFunc("property", fn)
-	d := &discoverer{Registry: &registry.Registry{
+func discoverProperty(fn reflect.Value, property *discover.Method) *discovery {
+	return newDiscovery(&registry.Registry{
 		Type: reflect.TypeFor[struct{}](), Name: registry.TypeName(fn.Type()), Stateless: true,
-		Rules: []*registry.Rule{{Method: m, Name: m.Name, Weight: 1}},
-	}}
-	d.requireVerdict(m)
-	return d.Registry, d.problems
+		Rules: []*registry.Rule{{Method: bindFunc(fn, property), Name: property.Name, Weight: 1}},
+	}, nil)
 }
 
-func (d *discoverer) readMethods() {
-	for m := range reflect.PointerTo(d.Type).Methods() {
-		if slices.ContainsFunc(d.embedded, func(t reflect.Type) bool { return hasMethod(t, m.Name) }) {
-			continue
-		}
-		name, err := naming.Parse(m.Name)
-		if err != nil && !d.isDeclared(m.Name) {
-			d.add("%v", err)
-		}
-		if err != nil || name.Role == naming.Plain {
-			continue
-		}
-		switch method := registry.NewMethod(d.Type, m); name.Role {
-		case naming.Rule:
-			d.addRule(name.Bare, name.Group, method)
-		case naming.Invariant:
-			d.addInvariant(name.Bare, name.Always, method)
-		case naming.Setup:
-			d.Setup = method
-			d.requireErrorAtMost(method)
-		case naming.Teardown:
-			d.Teardown = method
-			d.requireErrorAtMost(method)
-			d.requireNoParams(method)
-		case naming.Pre, naming.Gen:
-			d.hooks = append(d.hooks, hook{name, method})
-		default:
-			d.add(`%s belongs on a model, not on the machine; move it to the type of the field tagged hegel:"model"`, m.Name)
-		}
+func newRegistry(t reflect.Type, m *discover.Machine) *registry.Registry {
+	reg := &registry.Registry{
+		Type: t, Name: m.Name, Skipped: m.Skipped, Partners: map[reflect.Type]reflect.Type{},
+		Setup: bind(t, m.Setup), Teardown: bind(t, m.Teardown), Sut: locate(m.Sut), Model: locate(m.Model),
 	}
-}
-
-func hasMethod(holder reflect.Type, name string) bool {
-	_, ok := registry.MethodSet(holder).MethodByName(name)
-	return ok
-}
-
-func (d *discoverer) isDeclared(method string) bool {
-	return slices.ContainsFunc(d.declarations, func(t tags.Tag) bool { return t.Rule == method || t.Invariant == method })
-}
-
-func (d *discoverer) addRule(name, group string, m *registry.Method) *registry.Rule {
-	if other := d.rules[name]; other != nil {
-		d.add("%s and %s are both rule %s; rule names are unique across groups, so rename one", other.Method.Name, m.Name, name)
-		return other
+	for _, r := range m.Rules {
+		reg.Rules = append(reg.Rules, newRule(reg, r))
 	}
-	d.rules[name] = &registry.Rule{Method: m, Name: name, Group: group, Weight: 1, ErrorFails: m.ReturnsError()}
-	return d.rules[name]
-}
-
-func (d *discoverer) invariant(name string) int {
-	return slices.IndexFunc(d.Invariants, func(inv registry.Invariant) bool { return inv.Name == name })
-}
-
-func (d *discoverer) addInvariant(name string, always bool, m *registry.Method) {
-	if i := d.invariant(name); i >= 0 {
-		d.add("%s and %s are both invariant %s; rename one", d.Invariants[i].Method.Name, m.Name, name)
-		return
+	for _, inv := range m.Invariants {
+		reg.Invariants = append(reg.Invariants, registry.Invariant{Method: bind(t, inv.Method), Name: inv.Bare, Always: inv.Always})
 	}
-	d.requireNoParams(m)
-	d.requireVerdict(m)
-	d.Invariants = append(d.Invariants, registry.Invariant{Method: m, Name: name, Always: always})
-}
-
-// findAmbiguous reports the methods that Go drops because two embedded types have them.
-func (d *discoverer) findAmbiguous(t reflect.Type, within []reflect.Type) {
-	for f := range t.Fields() {
-		if !f.Anonymous || slices.Contains(d.embedded, f.Type) {
-			continue
-		}
-		for m := range registry.MethodSet(f.Type).Methods() {
-			if name, err := naming.Parse(m.Name); err == nil && name.Role != naming.Plain && !hasMethod(d.Type, m.Name) {
-				d.add("%s is ambiguous: Go does not promote it from the embedded types, as more than one has that name; "+
-					"rename one, or declare %[1]s on %s itself", m.Name, d.Registry.Name)
-			}
-		}
-		if inner := structOf(f.Type); inner != nil && !slices.Contains(within, inner) {
-			d.findAmbiguous(inner, append(within, inner))
-		}
+	for _, f := range m.Drawn {
+		reg.Drawn = append(reg.Drawn, locate(f))
 	}
-}
-
-// declareMethods makes rules and invariants of the plain methods that tags name.
-func (d *discoverer) declareMethods() {
-	for _, tag := range d.declarations {
-		name := cmp.Or(tag.Rule, tag.Invariant)
-		m, isMethod := reflect.PointerTo(d.Type).MethodByName(name)
-		isMethod = isMethod && !slices.ContainsFunc(d.embedded, func(t reflect.Type) bool { return hasMethod(t, name) })
-		if parsed, err := naming.Parse(name); err == nil && parsed.Role != naming.Plain {
-			d.add("a tag names %s, whose name has a meaning already; give the bare name of a rule or invariant, or a plain method", name)
-			continue
-		}
-		switch i := d.invariant(name); {
-		case tag.Rule != "":
-			if isMethod && d.rules[name] == nil {
-				d.addRule(name, "", registry.NewMethod(d.Type, m))
-			}
-		case i >= 0:
-			d.Invariants[i].Always = d.Invariants[i].Always || tag.Always
-		case isMethod:
-			d.addInvariant(name, tag.Always, registry.NewMethod(d.Type, m))
-		default:
-			d.add("the tag invariant=%s names nothing; add an exported method %[1]s to %s, or mend the tag", name, d.Registry.Name)
-		}
+	for _, f := range m.Pools {
+		pool := locate(f)
+		pool.Handles = slices.Contains(m.Handles, f.Type)
+		reg.Pools = append(reg.Pools, pool)
 	}
-}
-
-func (d *discoverer) configureRules() {
-	seen := map[string]bool{}
-	for _, tag := range d.declarations {
-		rule, group := d.rules[tag.Rule], strings.ToLower(tag.Group)
-		switch {
-		case tag.Rule == "":
-		case seen[tag.Rule]:
-			d.add("two tags configure rule %s; merge them", tag.Rule)
-		case rule == nil && d.isOff(tag.Rule) && d.Sut != nil && hasMethod(d.Sut.Type, tag.Rule):
-		case rule == nil:
-			d.add("the tag rule=%s names nothing; add an exported method %[1]s or Rule_%[1]s to %s, or mend the tag", tag.Rule, d.Registry.Name)
-		case group != "" && rule.Group != "" && group != rule.Group:
-			d.add("%s is in group %s by its name and %s by its tag; drop one", rule.Method.Name, rule.Group, group)
-		default:
-			rule.Group = cmp.Or(group, rule.Group)
-			if tag.HasWeight {
-				rule.Weight = tag.Weight
-			}
-		}
-		seen[tag.Rule] = true
+	for handle, partner := range m.Partners {
+		reg.Partners[unwrap(handle)] = unwrap(partner)
 	}
+	return reg
 }
 
-func (d *discoverer) isOff(rule string) bool {
-	return slices.ContainsFunc(d.declarations, func(t tags.Tag) bool { return t.Rule == rule && t.HasWeight && t.Weight == 0 })
-}
-
-func (d *discoverer) attachHooks() {
-	for _, h := range d.hooks {
-		switch rule := d.ruleOf(h); {
-		case rule == nil:
-		case h.Role == naming.Pre:
-			rule.Pre = h.Method
-			d.requireGuard(h.Method, rule, sameType)
-		default:
-			rule.Gen = h.Method
-			d.requireGenerator(h.Method, rule, sameType)
-		}
+func newRule(reg *registry.Registry, r *discover.Rule) *registry.Rule {
+	holder := reg.Type
+	if r.OnSut {
+		holder = reg.Sut.Type
 	}
-}
-
-func (d *discoverer) ruleOf(h hook) *registry.Rule {
-	rule := d.rules[h.Bare]
-	if rule == nil {
-		d.add("%s has no rule %s; add Rule_%[2]s, or mend the name, which takes no group", h.Method.Name, h.Bare)
+	rule := &registry.Rule{
+		Method: bind(holder, r.Method), Name: r.Bare, Group: r.Group, Weight: r.Weight, OnSut: r.OnSut, ErrorFails: r.ErrorFails,
+		Pre: bind(reg.Type, r.Pre), Gen: bind(reg.Type, r.Gen),
+	}
+	if reg.Model != nil {
+		t, s := reg.Model.Type, r.Spec
+		rule.Spec = registry.Spec{Step: bind(t, s.Step), Post: bind(t, s.Post), Pre: bind(t, s.Pre), Ready: bind(t, s.Ready), Gen: bind(t, s.Gen)}
 	}
 	return rule
+}
+
+// bind makes m, which may be nil, callable on a variable of type holder.
+func bind(holder reflect.Type, m *discover.Method) *registry.Method {
+	if m == nil {
+		return nil
+	}
+	return withoutRefused(registry.NewMethod(holder, registry.MethodSet(holder).Method(m.Index)), m)
+}
+
+func bindFunc(fn reflect.Value, m *discover.Method) *registry.Method {
+	return withoutRefused(registry.NewFunc(m.Name, fn), m)
+}
+
+// withoutRefused drops a parameter such as a *testing.T, lest it be refused again for having no generator.
+func withoutRefused(bound *registry.Method, m *discover.Method) *registry.Method {
+	bound.Params = slices.DeleteFunc(bound.Params, func(p call.Slot) bool {
+		return !slices.Contains(m.Params, discover.Type(reflected{p.Type}))
+	})
+	return bound
+}
+
+// locate gives the way from a machine's address to m, which may be nil.
+func locate(m *discover.Member) *registry.Field {
+	if m == nil {
+		return nil
+	}
+	f := &registry.Field{Name: m.Name, Type: unwrap(m.Type), Limits: m.Limits}
+	for _, outer := range m.Within {
+		hop := registry.Hop{Offset: outer.Offset}
+		if t := unwrap(outer.Type); t.Kind() == reflect.Pointer {
+			hop.Target = t.Elem()
+		}
+		f.Path = append(f.Path, hop)
+	}
+	f.Path = append(f.Path, registry.Hop{Offset: m.Offset})
+	return f
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/hegel/hegel/internal/bounds"
 	"github.com/hegel/hegel/internal/search"
 	"github.com/hegel/hegel/internal/values"
 )
@@ -34,36 +35,25 @@ func newSettings[O ConcurrentOption](opts []O, concurrent bool) *settings {
 	s := &settings{steps: 50, parallel: 1, timeout: 30 * time.Second, seed: rand.Uint64(), concurrent: concurrent, minWorkers: 1}
 	for _, o := range opts {
 		if ConcurrentOption(o) == nil {
-			s.add("an option is nil; leave it out")
+			s.add("%v", bounds.ErrNil)
 			continue
 		}
 		o.apply(s)
 	}
 	s.maxWorkers = cmp.Or(s.maxWorkers, max(3, s.minWorkers))
-	if s.minWorkers > s.maxWorkers {
-		s.add("MinConcurrency(%d) is above MaxConcurrency(%d); lower the one or raise the other", s.minWorkers, s.maxWorkers)
+	if err := bounds.Workers(int64(s.minWorkers), int64(s.maxWorkers)); err != nil {
+		s.add("%v", err)
 	}
 	return s
 }
 
-// within returns n if it is from 1 to limit, where a limit of 0 is none.
-func (s *settings) within(name string, n, limit int) int {
-	switch {
-	case n < 1:
-		s.add("%s(%d) is out of range; it must be at least 1", name, n)
-	case limit > 0 && n > limit:
-		s.add("%s(%d) is out of range; it must be at most %d", name, n, limit)
-	default:
-		return n
+// bounded returns an option's argument, or 1 if that is refused.
+func bounded[N int | time.Duration](s *settings, option string, n N) N {
+	if err := bounds.Check(option, int64(n)); err != nil {
+		s.add("%v", err)
+		return 1
 	}
-	return 1
-}
-
-func (s *settings) positive(name string, d time.Duration) time.Duration {
-	if d <= 0 {
-		s.add("%s(%v) is out of range; it must be above 0", name, d)
-	}
-	return d
+	return n
 }
 
 func (s *settings) search() search.Settings {

@@ -3,6 +3,7 @@ package hegel_test
 import (
 	"io"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -124,6 +125,57 @@ func TestUnusableMachines(t *testing.T) {
 			expectUsage(t, checkRounds(c.machine), c.what, c.mend)
 		})
 	}
+}
+
+// Each of these takes a W in one place.
+type (
+	ruleTaking[W any]      struct{}
+	setupTaking[W any]     struct{ idler }
+	guardTaking[W any]     struct{ idler }
+	invariantTaking[W any] struct{ idler }
+	systemTaking[W any]    struct{}
+	modelTaking[W any]     struct{}
+)
+
+func (ruleTaking[W]) Rule_Put(W, int)      {}
+func (setupTaking[W]) Setup(W)             {}
+func (guardTaking[W]) Pre_Idle(W) bool     { return true }
+func (invariantTaking[W]) Invariant_Any(W) {}
+func (systemTaking[W]) Dump(W)             {}
+func (modelTaking[W]) Idle(W)              {}
+
+func expectWrongT[W any](t *testing.T, name string) {
+	t.Helper()
+	type modelled struct {
+		idler
+		Model modelTaking[W] `hegel:"model"`
+	}
+	for method, err := range map[string]error{
+		"Rule_Put":      checkSeeded(&ruleTaking[W]{}),
+		"Setup":         checkSeeded(&setupTaking[W]{}),
+		"Pre_Idle":      checkSeeded(&guardTaking[W]{}),
+		"Invariant_Any": checkSeeded(&invariantTaking[W]{}),
+		"Idle":          checkSeeded(&modelled{}),
+		"New":           checkSeeded(func(W) *idler { return &idler{} }),
+		"property":      hegel.CheckAll(func(W) {}),
+	} {
+		expectUsage(t, err, method+" takes a "+name, "take a *hegel.T or a testing.TB")
+		if strings.Contains(err.Error(), "\n") {
+			t.Errorf("want one problem, got %v", err)
+		}
+	}
+	// The system's method is left out, as any other that cannot be called.
+	expectPass(t, checkSeeded(&struct {
+		idler
+		System systemTaking[W] `hegel:"sut"`
+	}{}, hegel.Cases(2)))
+}
+
+func TestWrongKindOfTIsNamed(t *testing.T) {
+	expectWrongT[*testing.T](t, "*testing.T")
+	expectWrongT[*testing.B](t, "*testing.B")
+	expectWrongT[*testing.F](t, "*testing.F")
+	expectWrongT[hegel.T](t, "hegel.T by value")
 }
 
 func TestMalformedTag(t *testing.T) {

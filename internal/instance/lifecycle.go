@@ -130,7 +130,7 @@ func (in *Instance) callWith(m *registry.Method, args []argument) (frame raw.Add
 
 func (in *Instance) adoptPools() {
 	for i, f := range in.Pools {
-		in.Home.Adopt(i, raw.As[pool.Pool](f.In(in.Machine)), registry.IsHandle(f.Type))
+		in.Home.Adopt(i, raw.As[pool.Pool](f.In(in.Machine)), f.Handles)
 	}
 }
 

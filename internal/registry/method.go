@@ -73,7 +73,7 @@ func NewFunc(name string, fn reflect.Value) *Method {
 
 func newMethod(name string, holder reflect.Type, fn reflect.Value, layout *call.Layout) *Method {
 	m := &Method{Name: name, Layout: layout, Results: layout.Out, holder: holder}
-	m.errs = len(m.Results) > 0 && isError(m.Results[len(m.Results)-1].Type)
+	m.errs = len(m.Results) > 0 && IsError(m.Results[len(m.Results)-1].Type)
 	params := layout.In
 	if holder != nil {
 		m.kind, params = holder.Kind(), params[1:]
@@ -92,8 +92,8 @@ func newMethod(name string, holder reflect.Type, fn reflect.Value, layout *call.
 	return m
 }
 
-// isError reports whether t is error, or another type whose values are errors or else nil.
-func isError(t reflect.Type) bool {
+// IsError reports whether t is error, or another type whose values are errors or else nil.
+func IsError(t reflect.Type) bool {
 	k := t.Kind()
 	return (k == reflect.Interface || k == reflect.Pointer || k == reflect.Slice || k == reflect.Map) && t.Implements(reflect.TypeFor[error]())
 }

@@ -62,6 +62,8 @@ type Field struct {
 	Type   reflect.Type // for a pool, that of its values
 	Path   []Hop
 	Limits tags.Limits
+	// Handles marks a pool whose values join it, and come from it, by themselves.
+	Handles bool
 }
 
 // A Hop leads from a struct to one of its fields and, if Target is set, on through that pointer.
@@ -89,23 +91,10 @@ func (f *Field) In(machine raw.Addr) raw.Addr {
 // Value returns the field in a machine.
 func (f *Field) Value(machine raw.Addr) reflect.Value { return f.In(machine).Value(f.Type) }
 
-// IsHandle reports whether values of type t, if they have a pool, join it and come from it by
-// themselves. Only named types do: not every string is an ID.
-func IsHandle(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer && t.Name() == "" {
-		t = t.Elem()
-	}
-	return t.PkgPath() != ""
-}
-
 // PoolOf returns the number of the pool of handles of type t, or -1.
 // Of several pools of one type, that is the first.
 func (r *Registry) PoolOf(t reflect.Type) int {
-	i := slices.IndexFunc(r.Pools, func(f *Field) bool { return f.Type == t })
-	if i < 0 || !IsHandle(t) {
-		return -1
-	}
-	return i
+	return slices.IndexFunc(r.Pools, func(f *Field) bool { return f.Handles && f.Type == t })
 }
 
 // RuleNames returns the bare names of the rules.

@@ -15,7 +15,7 @@ import (
 type compiler struct {
 	scope   *Scope
 	fillers map[reflect.Type]*Filler // of types with no limits; nil behind the pointer until finished
-	path    []string                 // to the part being compiled; left there by an error
+	path    Path                     // to the part being compiled; left there by an error
 }
 
 func (sc *Scope) compile(t reflect.Type, l tags.Limits) (Filler, error) {
@@ -24,17 +24,7 @@ func (sc *Scope) compile(t reflect.Type, l tags.Limits) (Filler, error) {
 	if err == nil {
 		return fill, nil
 	}
-	if len(c.path) == 0 {
-		return nil, err
-	}
-	path := t.String()
-	if t.Name() == "" {
-		path = "(" + path + ")"
-	}
-	for _, step := range c.path {
-		path += step
-	}
-	return nil, fmt.Errorf("%s: %w", path, err)
+	return nil, c.path.Locate(t.String(), t.Name() != "", err)
 }
 
 // part compiles a field, element or key.
@@ -116,30 +106,11 @@ func (c *compiler) byKind(t reflect.Type, l tags.Limits) (Filler, error) {
 	case kind == reflect.Interface && t.NumMethod() == 0:
 		return anyFiller(t), nil
 	}
-	mend := "give it a generator with hegel.Use, or draw the arguments in a Gen_ method"
-	if len(c.path) > 0 && c.path[len(c.path)-1][0] == '.' {
-		mend = "give it a generator with hegel.Use, or leave the field zero with the tag hegel:\"-\""
-	}
-	return nil, fmt.Errorf("cannot generate %v; %s", t, mend)
+	return nil, c.path.Refuse(t.String())
 }
 
-// opaque reports whether t is a standard type whose hidden fields must agree with each other,
-// so that arbitrary ones would make a value that no program can.
 func opaque(t reflect.Type) bool {
-	switch t.PkgPath() {
-	case "bufio", "bytes", "container/list", "container/ring", "math/big", "net/netip", "os", "reflect",
-		"regexp", "strings", "time", "unique", "weak":
-		for field := range t.Fields() {
-			if !field.IsExported() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func isSync(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && (t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic")
+	return Opaque(t.PkgPath()) && slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return !f.IsExported() })
 }
 
 func (c *compiler) structOf(t reflect.Type) (Filler, error) {
@@ -154,7 +125,7 @@ func (c *compiler) structOf(t reflect.Type) (Filler, error) {
 			c.path = append(c.path, "."+field.Name)
 			return nil, err
 		}
-		if tag.Skip || field.Name == "_" || isSync(t) {
+		if tag.Skip || field.Name == "_" || LeftZero(t.PkgPath()) {
 			continue
 		}
 		fill, err := c.part("."+field.Name, field.Type, tag.Limits)

@@ -3,10 +3,13 @@ package vet
 import (
 	"go/ast"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/hegel/hegel/internal/discover"
 	"github.com/hegel/hegel/internal/naming"
+	"github.com/hegel/hegel/internal/tags"
 )
 
 // entryPoints gives the place of the machine or property among each function's arguments.
@@ -22,7 +25,7 @@ var entryPoints = map[string]struct {
 }
 
 // checkEntryPoint checks a call, if it starts a run, and returns the machine's type if that is known.
-func (c *checker) checkEntryPoint(call *ast.CallExpr) types.Type {
+func (c *checker) checkEntryPoint(call *ast.CallExpr) discover.Type {
 	_, fn := c.hegelFunc(call)
 	if fn == nil {
 		return nil
@@ -32,21 +35,24 @@ func (c *checker) checkEntryPoint(call *ast.CallExpr) types.Type {
 		return nil
 	}
 	arg := call.Args[entry.argument]
-	r := c.newReader(arg.Pos(), c.readOptions(call.Args[min(fn.Signature().Params().Len()-1, len(call.Args)):]))
+	r := reader{c, arg.Pos(), c.readOptions(call.Args[min(fn.Signature().Params().Len()-1, len(call.Args)):])}
 	t := c.TypesInfo.TypeOf(arg)
 	if _, spread := t.(*types.Tuple); spread || types.IsInterface(t) {
 		return nil
 	}
 	c.checkOuterTIn(arg)
 	if entry.property || entry.either && isProperty(t) {
-		r.checkProperty(t)
+		property, problems := discover.Property(c.wrap(t))
+		r.include(problems)
+		r.requireGenerable(property, nil)
 		return nil
 	}
-	machine := r.machineOf(t)
+	machine, factory, problems := discover.Argument(c.wrap(t))
+	r.include(problems)
+	r.requireGenerable(factory, nil)
 	if machine != nil {
-		r.read(machine)
-		if entry.concurrent && r.options.severalWorkers() {
-			r.refuseGuards()
+		if m := r.checkMachine(machine, false); entry.concurrent && r.options.severalWorkers() {
+			r.include(m.Concurrent())
 		}
 	}
 	return machine
@@ -58,46 +64,6 @@ func isProperty(t types.Type) bool {
 	return ok && (fn.Results().Len() == 0 || !isPointer(fn.Results().At(0).Type()) && !isTypeParam(fn.Results().At(0).Type()))
 }
 
-func (r *reader) checkProperty(t types.Type) {
-	signature, ok := t.Underlying().(*types.Signature)
-	if !ok {
-		r.add(nil, "it must be a function, such as func(xs []int) error")
-		return
-	}
-	property := newMethod("property", nil, signature)
-	r.requireVerdict(property)
-	r.requireGenerable(property, nil)
-}
-
-// machineOf returns the struct type that an argument of type t provides, or nil.
-func (r *reader) machineOf(t types.Type) types.Type {
-	isMachine := func(t types.Type) bool { return isPointer(t) && structOf(t) != nil }
-	switch signature, isFunc := t.Underlying().(*types.Signature); {
-	case isMachine(t):
-		return deref(t)
-	case isTypeParam(deref(t)):
-	case t == types.Typ[types.UntypedNil]:
-		r.add(nil, "it is nil; pass a pointer to a struct, such as &Machine{}, or a function that returns one")
-	case isFunc:
-		fn := newMethod("New", nil, signature)
-		n := len(fn.results)
-		if n > 0 && isTypeParam(deref(fn.results[0])) {
-			return nil
-		}
-		if n == 0 || n > 2 || n == 2 && !fn.returnsError() || !isMachine(fn.results[0]) {
-			r.add(nil, "its function returns %s; it must return a pointer to a struct, and may return an error after that", typeList(fn.results))
-			return nil
-		}
-		r.requireGenerable(fn, nil)
-		return deref(fn.results[0])
-	case structOf(t) != nil:
-		r.add(nil, "it is a struct; pass a pointer, as in &%s{}", typeName(t))
-	default:
-		r.add(nil, "it is of type %s; pass a pointer to a struct, or a function that returns one", typeName(t))
-	}
-	return nil
-}
-
 // checkOtherMachines reads the types that look like machines, though no entry point is seen to take them.
 func (c *checker) checkOtherMachines(passed []types.Type) {
 	judged := map[types.Type]bool{}
@@ -106,7 +72,8 @@ func (c *checker) checkOtherMachines(passed []types.Type) {
 	}
 	for n := range c.nodes() {
 		if s, ok := n.(*ast.StructType); ok {
-			for _, part := range embeddedIn(c.TypesInfo.TypeOf(s), nil) {
+			for _, embedded := range discover.Embedded(c.wrap(c.TypesInfo.TypeOf(s))) {
+				part := unwrap(embedded)
 				// A type that embeds itself is still whole.
 				judged[origin(part)] = judged[origin(part)] || origin(part).Underlying() != c.TypesInfo.TypeOf(s)
 			}
@@ -114,37 +81,37 @@ func (c *checker) checkOtherMachines(passed []types.Type) {
 	}
 	for n := range c.nodes() {
 		var t types.Type
-		r := c.newReader(n.Pos(), options{open: true})
+		partial := false
 		switch n := n.(type) {
 		case *ast.TypeSpec:
 			if t = c.TypesInfo.TypeOf(n.Name); n.Assign.IsValid() {
 				continue
 			}
 			judged[t.Underlying()] = true
-			r.partial = n.Name.IsExported() && !strings.HasSuffix(c.Fset.File(n.Pos()).Name(), "_test.go")
+			partial = n.Name.IsExported() && !strings.HasSuffix(c.Fset.File(n.Pos()).Name(), "_test.go")
 		case *ast.StructType:
 			t = c.TypesInfo.TypeOf(n)
 		default:
 			continue
 		}
-		if !judged[t] && !isPointer(t) && structOf(t) != nil && looksLikeMachine(t) {
-			r.read(withOwnTypeParams(t))
+		if !judged[t] && !isPointer(t) && structOf(t) != nil && looksLikeMachine(c.wrap(t)) {
+			reader{c, n.Pos(), options{open: true}}.checkMachine(c.wrap(withOwnTypeParams(t)), partial)
 		}
 	}
 }
 
 // looksLikeMachine leaves out a struct with only generator tags, which may be a rule's argument.
-func looksLikeMachine(t types.Type) bool {
-	return slices.ContainsFunc(append(embeddedIn(t, nil), t), func(part types.Type) bool {
-		for s, i := structOf(part), 0; s != nil && i < s.NumFields(); i++ {
-			if tag, _ := tagOf(s, i); tag.Sut || tag.Model || tag.Rule != "" || tag.Invariant != "" {
-				return true
-			}
-		}
-		return slices.ContainsFunc(methodsOf(part), func(m *method) bool {
-			name, _ := naming.Parse(capitalized(m.name))
-			return name.Role == naming.Rule
-		})
+func looksLikeMachine(t discover.Type) bool {
+	hasRole := func(f discover.Field) bool {
+		tag, _ := tags.Parse(f.Tag)
+		return tag.Sut || tag.Model || tag.Rule != "" || tag.Invariant != ""
+	}
+	isRule := func(m *types.Func) bool {
+		name, _ := naming.Parse(capitalized(m.Name()))
+		return name.Role == naming.Rule
+	}
+	return slices.ContainsFunc(append(discover.Embedded(t), t), func(part discover.Type) bool {
+		return part.Kind() == reflect.Struct && slices.ContainsFunc(part.Fields(), hasRole) || slices.ContainsFunc(methodsOf(unwrap(part)), isRule)
 	})
 }
 

@@ -5,17 +5,9 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"math"
-	"time"
 
-	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/bounds"
 )
-
-// counts gives the options that take a count, and the largest that each allows.
-var counts = map[string]int64{
-	"Steps": 1_000_000, "Cases": math.MaxInt64, "Parallel": 1024,
-	"MinConcurrency": engine.MaxWorkers, "MaxConcurrency": engine.MaxWorkers,
-}
 
 // options are what the source shows of one run's options.
 type options struct {
@@ -42,13 +34,8 @@ func (c *checker) checkOption(call *ast.CallExpr) {
 	if fn == nil || !known {
 		return
 	}
-	switch limit, counted := counts[fn.Name()]; {
-	case counted && n < 1:
-		c.report(call.Pos(), "%s(%d) is out of range; it must be at least 1", fn.Name(), n)
-	case counted && n > limit:
-		c.report(call.Pos(), "%s(%d) is out of range; it must be at most %d", fn.Name(), n, limit)
-	case (fn.Name() == "Budget" || fn.Name() == "Timeout") && n <= 0:
-		c.report(call.Pos(), "%s(%v) is out of range; it must be above 0", fn.Name(), time.Duration(n))
+	if err := bounds.Check(fn.Name(), n); err != nil {
+		c.report(call.Pos(), "%v", err)
 	}
 }
 
@@ -58,7 +45,7 @@ func (c *checker) readOptions(args []ast.Expr) (o options) {
 		call, fn := c.hegelFunc(arg)
 		if fn == nil {
 			if c.TypesInfo.Types[arg].IsNil() {
-				c.report(arg.Pos(), "an option is nil; leave it out")
+				c.report(arg.Pos(), "%v", bounds.ErrNil)
 			}
 			o.open = true
 			continue
@@ -73,8 +60,8 @@ func (c *checker) readOptions(args []ast.Expr) (o options) {
 			o.maxWorkers = cmp.Or(n, -1)
 		}
 	}
-	if !o.open && o.maxWorkers > 0 && minWorkers > o.maxWorkers {
-		c.report(args[0].Pos(), "MinConcurrency(%d) is above MaxConcurrency(%d); lower the one or raise the other", minWorkers, o.maxWorkers)
+	if err := bounds.Workers(minWorkers, o.maxWorkers); err != nil && !o.open && o.maxWorkers > 0 {
+		c.report(args[0].Pos(), "%v", err)
 	}
 	return o
 }

@@ -11,14 +11,7 @@ import (
 // verdicts are the methods by which a test fails or ends. The rest, such as TempDir, do no harm.
 var verdicts = []string{"Error", "Errorf", "Fail", "FailNow", "Fatal", "Fatalf", "Skip", "Skipf", "SkipNow"}
 
-// checkOuterT reports where a method, or what it calls, fails the whole test in place of its case.
-func (c *checker) checkOuterT(m *method) {
-	if decl := c.declaration(m.object); decl != nil {
-		c.scanForOuterT(decl)
-	}
-}
-
-// checkOuterTIn does the same for a function that is given to an entry point.
+// checkOuterTIn scans a function that is given to an entry point.
 func (c *checker) checkOuterTIn(e ast.Expr) {
 	if assigned := c.assignments[c.variable(e)]; len(assigned) == 1 {
 		e = assigned[0]
@@ -30,6 +23,7 @@ func (c *checker) checkOuterTIn(e ast.Expr) {
 	}
 }
 
+// scanForOuterT reports where fn, or what it calls, fails the whole test in place of its case.
 func (c *checker) scanForOuterT(fn ast.Node) {
 	if c.scanned[fn] {
 		return
@@ -92,7 +86,7 @@ func (c *checker) failedBy(call *ast.CallExpr, match func(*types.Var) bool, with
 func (c *checker) mayFail(fn *types.Func, param *types.Var, within []*types.Var) bool {
 	decl := c.declaration(fn)
 	if decl == nil {
-		return slices.ContainsFunc(methodsOf(param.Type()), func(m *method) bool { return slices.Contains(verdicts, m.name) })
+		return slices.ContainsFunc(methodsOf(param.Type()), func(m *types.Func) bool { return slices.Contains(verdicts, m.Name()) })
 	}
 	if slices.Contains(within, param) {
 		return false

@@ -4,11 +4,12 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/hegel/hegel/internal/discover"
 )
 
 // checkLostWrites reports a method that changes its copy of the receiver, and then drops it.
-func (c *checker) checkLostWrites(m *method) {
-	decl := c.declaration(m.object)
+func (c *checker) checkLostWrites(decl *ast.FuncDecl) {
 	receiver := c.receiverOf(decl)
 	if receiver == nil || isPointer(receiver.Type()) {
 		return
@@ -16,7 +17,7 @@ func (c *checker) checkLostWrites(m *method) {
 	write := c.firstWrite(decl, map[*ast.FuncDecl]bool{})
 	if write != nil && !c.keepsCopy(decl.Body, receiver, write) {
 		c.report(write.Pos(), "%s changes %s in a copy of its receiver, so the change is lost; make the receiver *%s",
-			m.name, types.ExprString(write), typeName(receiver.Type()))
+			decl.Name.Name, types.ExprString(write), typeName(receiver.Type()))
 	}
 }
 
@@ -56,7 +57,7 @@ func (c *checker) firstWrite(decl *ast.FuncDecl, seen map[*ast.FuncDecl]bool) as
 // changesReceiver is false for the methods of other packages, whose source is not in sight, but for a Pool's.
 func (c *checker) changesReceiver(fn *types.Func, seen map[*ast.FuncDecl]bool) bool {
 	t := fn.Signature().Recv().Type()
-	if pooledType(deref(t)) != nil {
+	if is(deref(t), discover.Module, "Pool") {
 		return fn.Name() == "Add" || fn.Name() == "Take"
 	}
 	return isPointer(t) && c.firstWrite(c.declaration(fn), seen) != nil

@@ -1,45 +1,35 @@
 package vet
 
 import (
-	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/hegel/hegel/internal/discover"
 	"github.com/hegel/hegel/internal/tags"
 	"github.com/hegel/hegel/internal/values"
 )
 
 // generable says why values of type t cannot be generated, if they cannot.
-func (r *reader) generable(t types.Type, pooled []types.Type) error {
+func (r reader) generable(t discover.Type, handles []discover.Type) error {
 	if r.options.open {
 		return nil
 	}
-	covered := slices.Concat(r.options.use, pooled)
-	part, path := ungenerable(t, &covered)
+	covered := slices.Clone(r.options.use)
+	for _, h := range handles {
+		covered = append(covered, unwrap(h))
+	}
+	part, path := ungenerable(unwrap(t), &covered)
 	if part == nil {
 		return nil
 	}
-	mend := "give it a generator with hegel.Use, or draw the arguments in a Gen_ method"
-	if len(path) > 0 && path[len(path)-1][0] == '.' {
-		mend = `give it a generator with hegel.Use, or leave the field zero with the tag hegel:"-"`
-	}
-	err := fmt.Errorf("cannot generate %s; %s", qualifiedName(part), mend)
-	if len(path) == 0 {
-		return err
-	}
-	whole := qualifiedName(t)
-	if _, name := nameOf(t); name == "" {
-		whole = "(" + whole + ")"
-	}
-	return fmt.Errorf("%s%s: %w", whole, strings.Join(path, ""), err)
+	return path.Locate(qualifiedName(unwrap(t)), t.Name() != "", path.Refuse(qualifiedName(part)))
 }
 
 // ungenerable returns the first part of t that has no generator, and the way to it.
 // It adds the types that it visits to covered, which ends recursion.
-func ungenerable(t types.Type, covered *[]types.Type) (part types.Type, path []string) {
+func ungenerable(t types.Type, covered *[]types.Type) (part types.Type, path values.Path) {
 	if contains(*covered, t) || isTypeParam(t) || isTime(t) {
 		return nil, nil
 	}
@@ -68,23 +58,17 @@ func ungenerable(t types.Type, covered *[]types.Type) (part types.Type, path []s
 		within("[i]", u.Elem())
 	case *types.Struct:
 		from, _ := nameOf(t)
-		for i := 0; i < u.NumFields() && from != "sync" && from != "sync/atomic"; i++ {
+		for i := 0; i < u.NumFields() && !values.LeftZero(from); i++ {
 			f := u.Field(i)
-			if !f.Exported() && slices.Contains(opaquePackages, from) {
+			if !f.Exported() && values.Opaque(from) {
 				return t, nil
 			}
-			if tag, err := tagOf(u, i); err == nil && !tag.Skip && f.Name() != "_" && within("."+f.Name(), f.Type()) {
+			if tag, err := tags.Parse(reflect.StructTag(u.Tag(i))); err == nil && !tag.Skip && f.Name() != "_" && within("."+f.Name(), f.Type()) {
 				break
 			}
 		}
 	}
 	return part, path
-}
-
-// opaquePackages have types whose hidden fields must agree with each other.
-var opaquePackages = []string{
-	"bufio", "bytes", "container/list", "container/ring", "math/big", "net/netip", "os", "reflect",
-	"regexp", "strings", "time", "unique", "weak",
 }
 
 // isTime reports whether t is time.Time, or defined as it.

@@ -1,6 +1,6 @@
 // Package vet finds in source code what a run of hegel would refuse, and what reflection cannot see.
 //
-// It reads machines as package hegel does, but from go/types, and words each problem the same way.
+// Package discover reads the machines, as it does for a run; this package shows it their types from go/types.
 // Where the source leaves something open, such as a slice of options, it assumes the best.
 package vet
 
@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
-)
 
-const hegelPath = "github.com/hegel/hegel"
+	"github.com/hegel/hegel/internal/discover"
+)
 
 // Analyzer checks the packages that import hegel.
 var Analyzer = &analysis.Analyzer{
@@ -29,9 +29,10 @@ var Analyzer = &analysis.Analyzer{
 // A checker holds what is known of one package.
 type checker struct {
 	*analysis.Pass
-	functions   map[*types.Func]*ast.FuncDecl
-	assignments map[*types.Var][]ast.Expr // to variables and fields
-	scanned     map[ast.Node]bool         // functions searched for the outer test
+	functions   map[token.Pos]*ast.FuncDecl // by the place of the name
+	assignments map[*types.Var][]ast.Expr   // to variables and fields
+	scanned     map[ast.Node]bool           // functions searched for the outer test
+	wrapped     typeutil.Map                // to checked
 	findings    []finding
 }
 
@@ -41,10 +42,10 @@ type finding struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	if !slices.ContainsFunc(pass.Pkg.Imports(), func(p *types.Package) bool { return p.Path() == hegelPath }) {
+	if !slices.ContainsFunc(pass.Pkg.Imports(), func(p *types.Package) bool { return p.Path() == discover.Module }) {
 		return nil, nil
 	}
-	c := &checker{Pass: pass, functions: map[*types.Func]*ast.FuncDecl{}, assignments: map[*types.Var][]ast.Expr{}, scanned: map[ast.Node]bool{}}
+	c := &checker{Pass: pass, functions: map[token.Pos]*ast.FuncDecl{}, assignments: map[*types.Var][]ast.Expr{}, scanned: map[ast.Node]bool{}}
 	for n := range c.nodes() {
 		c.index(n)
 	}
@@ -56,7 +57,7 @@ func run(pass *analysis.Pass) (any, error) {
 		case *ast.CallExpr:
 			c.checkOption(n)
 			if machine := c.checkEntryPoint(n); machine != nil {
-				passed = append(passed, machine)
+				passed = append(passed, unwrap(machine))
 			}
 		}
 	}
@@ -95,8 +96,8 @@ func (c *checker) index(n ast.Node) {
 	}
 	switch n := n.(type) {
 	case *ast.FuncDecl:
-		if fn, ok := c.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil {
-			c.functions[fn] = n
+		if n.Body != nil {
+			c.functions[n.Name.Pos()] = n
 		}
 	case *ast.AssignStmt:
 		for i := 0; i < len(n.Lhs) && len(n.Lhs) == len(n.Rhs); i++ {
@@ -141,7 +142,7 @@ func (c *checker) variable(e ast.Expr) *types.Var {
 // declaration returns the source of a function of this package, or nil.
 func (c *checker) declaration(obj types.Object) *ast.FuncDecl {
 	if fn, ok := obj.(*types.Func); ok {
-		return c.functions[fn.Origin()]
+		return c.functions[c.posOf(fn)]
 	}
 	return nil
 }
@@ -149,7 +150,7 @@ func (c *checker) declaration(obj types.Object) *ast.FuncDecl {
 // hegelFunc returns the function of package hegel that e calls, or nil.
 func (c *checker) hegelFunc(e ast.Expr) (*ast.CallExpr, *types.Func) {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		if fn := typeutil.StaticCallee(c.TypesInfo, call); fn != nil && pathOf(fn) == hegelPath && fn.Signature().Recv() == nil {
+		if fn := typeutil.StaticCallee(c.TypesInfo, call); fn != nil && pathOf(fn) == discover.Module && fn.Signature().Recv() == nil {
 			return call, fn
 		}
 	}

@@ -4,6 +4,7 @@ package refused
 import (
 	"io"
 	"math/big"
+	"testing"
 	"time"
 
 	"github.com/hegel/hegel"
@@ -89,10 +90,12 @@ type id string
 
 type arguments struct{ ids hegel.Pool[io.Closer] }
 
-func (*arguments) Setup(io.Closer)      {} // want "cannot generate io.Closer"
-func (*arguments) Rule_Close(io.Closer) {}
-func (*arguments) Rule_Send(*request)   {} // want `request\).Hooks\[k\]\[i\]: cannot generate`
-func (*arguments) Rule_Add(...*big.Int) {} // want "cannot generate big.Int"
+func (*arguments) Setup(io.Closer)       {} // want "cannot generate io.Closer"
+func (*arguments) Rule_Close(io.Closer)  {}
+func (*arguments) Rule_Send(*request)    {}              // want `request\).Hooks\[k\]\[i\]: cannot generate`
+func (*arguments) Rule_Add(...*big.Int)  {}              // want "cannot generate big.Int"
+func (*arguments) Rule_Test(*testing.T)  {}              // want `takes a \*testing.T`
+func (*arguments) Pre_Test(hegel.T) bool { return true } // want "hegel.T by value"
 
 type store struct{}
 

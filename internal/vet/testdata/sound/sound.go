@@ -56,10 +56,15 @@ type (
 
 func (guards) Rule_Reset()      {}
 func (guards) Pre_Pop() bool    { return true }
+func (*whole) Teardown() *fault { return nil }
 func (*whole) Rule_Pop()        {}
 func (*whole) Rule_Call(func()) {}
 func (*whole) RuleOut()         {}
 func (*whole) Sorted() bool     { return true }
+
+type fault struct{}
+
+func (*fault) Error() string { return "fault" }
 
 type closing struct {
 	state *struct{ open hegel.Pool[io.Closer] }
