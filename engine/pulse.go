@@ -47,8 +47,8 @@ func (p *pulse) Load() uint64 {
 	return n
 }
 
-// CompareAndSwap abandons the worker if its count is still seen, and reports whether it did.
-func (p *pulse) CompareAndSwap(seen, _ uint64) bool {
+// abandonAt abandons the worker if its count is still seen, and reports whether it did.
+func (p *pulse) abandonAt(seen uint64) bool {
 	p.verdict.Lock()
 	defer p.verdict.Unlock()
 	p.suspect.Store(true)
@@ -63,8 +63,8 @@ func (p *pulse) CompareAndSwap(seen, _ uint64) bool {
 	return stuck
 }
 
-// Or abandons a worker whose goroutine is stuck as another worker.
-func (p *pulse) Or(uint64) {
+// abandon is for a worker whose goroutine is stuck as another worker.
+func (p *pulse) abandon() {
 	p.lost.Store(true)
 	p.suspect.Store(true)
 }

@@ -34,10 +34,14 @@ func (r *Runner) choose(s *swarm) int32 {
 		return s.retry(&r.dice, r.misses)
 	}
 	if s.left == 0 {
-		s.renew(&r.dice, r.maxSteps)
-		if r.dice.below(2) == 0 {
-			r.main.remix()
-		}
+		r.renew(s)
 	}
 	return s.next(&r.dice)
+}
+
+func (r *Runner) renew(s *swarm) {
+	s.renew(&r.dice, r.maxSteps)
+	if r.dice.below(2) == 0 {
+		r.main.remix()
+	}
 }

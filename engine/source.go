@@ -5,6 +5,8 @@ import (
 	"math"
 	"runtime"
 	"slices"
+
+	"github.com/hegel/hegel/internal/slab"
 )
 
 // Limits on what one call may generate.
@@ -28,6 +30,9 @@ type Source struct {
 	Scope any
 	// Owner belongs to the Machine, which finds its pools through it.
 	Owner any
+
+	// Slab belongs to the generators too.
+	Slab slab.Slab
 
 	tape  Tape
 	depth int
@@ -295,9 +300,9 @@ func (s *Source) record(kind Kind, v, lo, hi int64, label uint32) {
 func recordAll(s *Source, kind Kind, values []int32, hi int64, label uint32) {
 	at := len(s.tape)
 	s.tape = slices.Grow(s.tape, len(values))[:at+len(values)]
-	leaf := Choice{Hi: hi, Label: label, Depth: uint16(s.depth), Kind: kind}
+	leaves, depth := s.tape[at:][:len(values)], uint16(s.depth)
 	for i, v := range values {
-		s.tape[at+i] = leaf
-		s.tape[at+i].Value = int64(v)
+		c := &leaves[i]
+		c.Value, c.Lo, c.Hi, c.Label, c.Depth, c.Kind, c.Worker = int64(v), 0, hi, label, depth, kind, 0
 	}
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/hegel/hegel/internal/race"
+
 // EndAfter makes an invented case end, in the usual way, within n steps after the present one.
 func (r *Runner) EndAfter(n int) { r.maxSteps = min(r.maxSteps, r.steps+1+n) }
 
@@ -28,10 +30,39 @@ func (r *Runner) step() {
 		case r.config.Concurrent:
 			r.inventRound()
 		default:
-			for more := true; more; more = r.phase == stepping && !r.failed() && r.mayStep() && !r.hurried() {
-				r.call(r.log(0, r.choose(&r.all), r.nextSerial()))
-			}
+			r.stride()
 		}
+	}
+}
+
+// stride takes the steps of an invented sequential case for as long as each simply completes.
+// It is the hot path, so it counts those itself, and leaves any other outcome to endLoneCall.
+func (r *Runner) stride() {
+	w, s := r.main, &r.all
+	rule := r.choose(s)
+	for {
+		r.phase = calling
+		c := r.log(0, rule, r.nextSerial())
+		taken := r.machine.Take(w, c)
+		if !taken || w.interrupted() || r.misses > 0 || race.Enabled || r.failed() {
+			r.endLoneCall(c, taken)
+			return
+		}
+		c.Status = Completed
+		r.tallies[rule].Completed++
+		r.attempts++
+		r.steps++
+		if r.phase = stepping; len(r.config.Invariants) > 0 {
+			r.beginChecks(stepInvariants)
+			r.check()
+		}
+		if r.steps >= r.maxSteps || r.failed() || r.Hurry.hasRung() {
+			return
+		}
+		if s.left == 0 {
+			r.renew(s)
+		}
+		rule = s.next(&r.dice)
 	}
 }
 
@@ -85,7 +116,11 @@ func (r *Runner) log(depth int, rule int32, serial uint32) *Invocation {
 // call plans and runs a lone call on the main worker.
 func (r *Runner) call(c *Invocation) {
 	r.phase = calling
-	if r.machine.Take(r.main, c) {
+	r.endLoneCall(c, r.machine.Take(r.main, c))
+}
+
+func (r *Runner) endLoneCall(c *Invocation, taken bool) {
+	if taken {
 		r.settle(c, r.returned(r.main))
 	} else {
 		r.unplan()

@@ -14,10 +14,15 @@ type swarm struct {
 	left    int   // steps in this stretch
 	keep    uint8 // how many steps in 256 move by advance, and not at random
 	advance int
+	queue   [queueSize]int32
+	queued  uint
 	star    int // the place among the weights of the rule that this stretch favours
 }
 
-const deckSize = 32
+const (
+	deckSize  = 32
+	queueSize = 8
+)
 
 // A pattern is the way a stretch goes through its rules.
 type pattern uint8
@@ -89,19 +94,35 @@ func (s *swarm) start(r *random, seed uint64, steps int) {
 	}
 }
 
-// next may be called while steps are left.
+// next may be called while steps are left. Rules are chosen some steps ahead, so that the processor
+// need not wait on the dice to learn which code comes next.
 func (s *swarm) next(r *random) int32 {
-	s.left--
-	bits := r.bits()
-	if s.keep == 0 {
-		return s.hand[scale(bits, len(s.hand))]
+	if s.queued == 0 {
+		s.enqueue(r)
 	}
-	at, onward := scale(bits, len(s.hand)), s.at+s.advance
+	s.left--
+	s.queued--
+	return s.queue[s.queued%queueSize]
+}
+
+func (s *swarm) enqueue(r *random) {
+	at, hand, dice := s.at, s.hand, *r
+	for i := queueSize - 1; i >= 0; i -= 2 {
+		bits := dice.bits()
+		at = s.move(at, uint32(bits))
+		s.queue[i] = hand[at]
+		at = s.move(at, uint32(bits>>32))
+		s.queue[i-1] = hand[at]
+	}
+	s.at, s.queued, *r = at, queueSize, dice
+}
+
+func (s *swarm) move(from int, bits uint32) int {
+	at, onward := int(uint64(bits)*uint64(len(s.hand))>>32), from+s.advance
 	if onward == len(s.hand) {
 		onward = 0
 	}
-	s.at = at ^ (at^onward)&((int(uint8(bits))-int(s.keep))>>8) // a jump would often be mispredicted
-	return s.hand[s.at]
+	return at ^ (at^onward)&((int(uint8(bits))-int(s.keep))>>8) // a jump would often be mispredicted
 }
 
 // renew begins a stretch that favours another rule, so that what one has filled the next may drain.
@@ -112,7 +133,7 @@ func (s *swarm) renew(r *random, steps int) {
 
 func (s *swarm) deal(r *random, p pattern, steps int) {
 	s.left, s.keep, s.advance, s.at = 1+steps/8+r.below(steps), 0, 0, 0
-	s.hand = append(s.hand[:0], s.deck...)
+	s.hand, s.queued = append(s.hand[:0], s.deck...), 0
 	if s.total() > deckSize {
 		for i := range s.hand {
 			s.hand[i] = s.byWeight(r)

@@ -151,7 +151,7 @@ func (r *Runner) giveUp(cause Cause, message string, busy []*watched, snapshot s
 	f := &Failure{Cause: cause, Message: message, Others: snapshot.Others()}
 	var lost []*Worker
 	for i, w := range busy {
-		if w.still > 0 && w.Worker.pulse.CompareAndSwap(w.pulse, w.pulse|abandoned) {
+		if w.still > 0 && w.Worker.pulse.abandonAt(w.pulse) {
 			state, frames := snapshot.Stack(i)
 			f.Stuck = append(f.Stuck, Stuck{w.Serial(), state, frames, snapshot.Blocked()})
 			lost = append(lost, w.Worker)
@@ -176,7 +176,7 @@ func (r *Runner) giveUp(cause Cause, message string, busy []*watched, snapshot s
 // replaceMain carries the case on in a new goroutine, the old one being stuck as the given worker.
 func (r *Runner) replaceMain(stuck *Worker) {
 	old := r.main
-	old.pulse.Or(abandoned)
+	old.pulse.abandon()
 	r.main = &Worker{token: new(stall.Token)}
 	r.main.reset(r.Seed)
 	r.main.tape = slices.Clone(old.tape)

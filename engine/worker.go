@@ -43,10 +43,12 @@ func (w *Worker) Share() (rank, of int) { return w.rank, max(w.of, 1) }
 // Begin says that the arguments of the lone call c have been drawn, and that it is about to run.
 func (w *Worker) Begin(c *Invocation) { c.Status, c.argChoices = Running, w.chosen() }
 
+func (w *Worker) interrupted() bool { return w.rejected || w.misuse != "" }
+
 // returned gives the status of a call that came back by itself. A goroutine of its own may have
 // rejected it, or misused the Source, and been unwound in its place.
 func (r *Runner) returned(w *Worker) Status {
-	if (w.rejected || w.misuse != "") && r.explain(w, nil) {
+	if w.interrupted() && r.explain(w, nil) {
 		return Rejected
 	}
 	return Completed

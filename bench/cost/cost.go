@@ -16,8 +16,8 @@ type Load struct {
 	run func(m *meter, seed uint64) error
 }
 
-// batchCalls is near the work of a default run, so start-up weighs as it does for users.
-const batchCalls = 5000
+// batchCalls is enough for start-up to weigh little in any tool. It is timed apart, as the way to a first failure.
+const batchCalls = 50_000
 
 // Cost is per rule call.
 type Cost struct {

@@ -43,7 +43,7 @@ type Plan struct {
 	changeable []bool // by parameter
 	mutable    bool   // an argument or result can change after the fact
 	plain      bool   // nothing follows its return, unless it is judged
-	guarded    bool   // it is hooked, or needs a pool
+	bare       bool   // it is the machine's own, and has no hook, pool or T to wait for
 	hooked     bool   // it has a Pre_ or Gen_, on the machine or the model
 }
 
@@ -169,7 +169,7 @@ func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[
 		}
 		p.mutable = p.mutable || b.Mutable(result.Type)
 	}
-	p.plain, p.guarded = len(rule.Results) == 0, p.hooked || len(p.needs) > 0
+	p.plain, p.bare = len(rule.Results) == 0, !p.hooked && len(p.needs) == 0 && len(rule.Given) == 0 && !rule.OnSut
 	return p
 }
 

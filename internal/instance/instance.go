@@ -64,7 +64,7 @@ type Instance struct {
 	Original bool
 
 	plans      []Plan      // the Blueprint's, nearer to hand
-	observed   bool        // calls are dictated or announced
+	attended   bool        // calls are copied, timed, dictated or announced
 	mould      *deep.Mould // of the prototype
 	oracle     Oracle
 	hands      []hand // by worker

@@ -35,7 +35,8 @@ type setting struct {
 func (in *Instance) Setup() {
 	in.lifecycle = lifecycle{settings: in.settings[:0]}
 	in.Machine, in.scope = raw.Addr{}, nil
-	in.snapshots, in.observed = in.judged || in.Runner.Replaying(), in.Dictation != nil || in.Announce != nil
+	in.snapshots = in.judged || in.Runner.Replaying()
+	in.attended = in.snapshots || in.Host.Counting || in.Dictation != nil || in.Announce != nil
 	for i := range in.arenas {
 		in.arenas[i].Reset()
 	}

@@ -13,18 +13,26 @@ import (
 // Take implements [engine.Machine]. Most calls need nothing but their arguments.
 func (in *Instance) Take(w *engine.Worker, c *engine.Invocation) bool {
 	p := &in.plans[c.Rule]
-	if p.guarded || in.observed || p.mutable && in.snapshots {
+	if !p.bare || in.attended {
 		if !in.Plan(c) {
 			return false
 		}
-	} else {
-		arena := &in.arenas[c.Rule]
-		c.Frame = arena.Peek()
-		arena.Keep()
-		fill(w, p.args, c.Frame)
+		w.Begin(c)
+		in.invoke(w, p, c)
+		return true
 	}
+	arena := &in.arenas[c.Rule]
+	frame := arena.Peek()
+	arena.Keep()
+	c.Frame = frame
+	fill(w, p.args, frame)
 	w.Begin(c)
-	in.invoke(w, p, c)
+	w.Enter()
+	p.On(in.Machine, frame).Call(frame)
+	w.Leave()
+	if !p.plain {
+		in.conclude(w, p, c)
+	}
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/raw"
+	"github.com/hegel/hegel/internal/slab"
 	"github.com/hegel/hegel/internal/tags"
 )
 
@@ -38,22 +39,24 @@ func (x *text) draw(s *engine.Source) string {
 		alphabet = &engine.Alphabet{Size: size, Kind: engine.Variant, Label: x.label + 1}
 	}
 	chars, _ := s.Text(alphabet, x.lo, x.hi, x.label)
-	out := make([]byte, 0, 128)
-	switch {
-	case x.ascii != "":
-		for _, c := range chars {
-			out = append(out, x.ascii[c])
+	if x.ascii != "" {
+		out := s.Slab.Bytes(len(chars))
+		for i, c := range chars {
+			out[i] = x.ascii[c]
 		}
-	case x.runes != nil:
+		return slab.String(out)
+	}
+	out := s.Slab.Room(utf8.UTFMax * len(chars))
+	if x.runes != nil {
 		for _, c := range chars {
 			out = utf8.AppendRune(out, x.runes[c])
 		}
-	default:
+	} else {
 		for _, c := range chars {
 			out = utf8.AppendRune(out, defaultRune(c))
 		}
 	}
-	return string(out)
+	return slab.String(s.Slab.Keep(out))
 }
 
 func stringFiller(t reflect.Type, l tags.Limits) (Filler, error) {
@@ -89,7 +92,7 @@ func bytesFiller(t reflect.Type, alphabet string, size length) (Filler, error) {
 	return func(s *engine.Source, at raw.Addr) {
 		var b []byte
 		if values, isNil := s.Text(&elements, size.lo, size.hi, label); !isNil {
-			b = make([]byte, len(values))
+			b = s.Slab.Bytes(len(values))
 			for i, v := range values {
 				b[i] = byte(v)
 			}
