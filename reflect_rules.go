@@ -78,7 +78,7 @@ func bind(holder reflect.Type, m *discover.Method) *registry.Method {
 	if m == nil {
 		return nil
 	}
-	return withoutRefused(registry.NewMethod(holder, registry.MethodSet(holder).Method(m.Index)), m)
+	return withoutRefused(registry.NewMethod(holder, m.Reflected), m)
 }
 
 func bindFunc(fn reflect.Value, m *discover.Method) *registry.Method {

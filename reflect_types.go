@@ -1,9 +1,7 @@
 package hegel
 
 import (
-	"iter"
 	"reflect"
-	"slices"
 
 	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/discover"
@@ -15,9 +13,11 @@ type reflected struct{ reflect.Type }
 
 func unwrap(t discover.Type) reflect.Type { return t.(reflected).Type }
 
-func wrapAll(types iter.Seq[reflect.Type]) (all []discover.Type) {
-	for t := range types {
-		all = append(all, reflected{t})
+// wrapAll returns the types at(from) to at(to-1).
+func wrapAll(from, to int, at func(int) reflect.Type) []discover.Type {
+	all := make([]discover.Type, to-from)
+	for i := range all {
+		all[i] = reflected{at(from + i)}
 	}
 	return all
 }
@@ -33,11 +33,17 @@ func typeOfValue(v reflect.Value) discover.Type {
 func (t reflected) String() string                    { return registry.TypeName(t.Type) }
 func (t reflected) IsError() bool                     { return registry.IsError(t.Type) }
 func (t reflected) AssignableTo(u discover.Type) bool { return t.Type.AssignableTo(unwrap(u)) }
+func (t reflected) Elem() discover.Type               { return reflected{t.Type.Elem()} }
 func (t reflected) Slice() discover.Type              { return reflected{reflect.SliceOf(t.Type)} }
 
-func (t reflected) Parts() []discover.Type { return wrapAll(slices.Values(compare.Parts(t.Type))) }
+func (t reflected) Parts() []discover.Type {
+	parts := compare.Parts(t.Type)
+	return wrapAll(0, len(parts), func(i int) reflect.Type { return parts[i] })
+}
 
-func (t reflected) Signature() (in, out []discover.Type) { return wrapAll(t.Ins()), wrapAll(t.Outs()) }
+func (t reflected) Signature() (in, out []discover.Type) {
+	return wrapAll(0, t.NumIn(), t.In), wrapAll(0, t.NumOut(), t.Out)
+}
 
 func (t reflected) Fields() []discover.Field {
 	fields := make([]discover.Field, t.NumField())
@@ -48,18 +54,18 @@ func (t reflected) Fields() []discover.Field {
 	return fields
 }
 
-func (t reflected) Methods() (methods []*discover.Method) {
-	for m := range registry.MethodSet(t.Type).Methods() {
-		if !m.IsExported() {
-			continue
+func (t reflected) Methods() []*discover.Method {
+	set, receivers := registry.MethodSet(t.Type), 1
+	if t.Kind() == reflect.Interface {
+		receivers = 0
+	}
+	methods := make([]*discover.Method, 0, set.NumMethod())
+	for m := range set.Methods() {
+		if m.IsExported() {
+			method := discover.NewMethod(m.Name, wrapAll(receivers, m.Type.NumIn(), m.Type.In), wrapAll(0, m.Type.NumOut(), m.Type.Out))
+			method.Reflected = m
+			methods = append(methods, method)
 		}
-		in, out := reflected{m.Type}.Signature()
-		if t.Kind() != reflect.Interface {
-			in = in[1:] // the receiver
-		}
-		method := discover.NewMethod(m.Name, in, out)
-		method.Index = m.Index
-		methods = append(methods, method)
 	}
 	return methods
 }

@@ -34,7 +34,7 @@ func (r *reader) readFields(fields, within []Field, prefix string, open []Type) 
 		}
 		switch {
 		case len(innerFields) == 2 && is(innerFields[1].Type, Module+"/internal/pool", "Pool"):
-			r.readPool(member, tag, deref(innerFields[0].Type.Parts()[0])) // V, from Pool's [0]*V
+			r.readPool(member, tag, innerFields[0].Type.Elem().Elem()) // V, from Pool's [0]*V
 		case tag.Rule != "" || tag.Invariant != "":
 			r.declarations = append(r.declarations, declaration{tag, f.Pos})
 		case tag.Sut:

@@ -36,7 +36,7 @@ func (m *Machine) seenIn(theirs, ours []Type) []Type {
 // modelType returns the type by which the model knows values of the system's type t, if one can be made.
 func (m *Machine) modelType(t Type) Type {
 	if t.Kind() == reflect.Slice && !slices.Contains(m.Handles, t) {
-		if elem := t.Parts()[0]; m.Partners[elem] != nil && m.Partners[elem] != elem {
+		if elem := t.Elem(); m.Partners[elem] != nil && m.Partners[elem] != elem {
 			return m.Partners[elem].Slice()
 		}
 	}

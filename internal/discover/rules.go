@@ -19,12 +19,12 @@ type hook struct {
 // readMethods reads the machine's methods, but not those that it inherits from its system or model.
 func (r *reader) readMethods(t Type) {
 	promoted := t.Methods()
-	r.methods = slices.Clone(promoted)
+	r.methods = promoted
 	var roles []Type
 	for _, f := range []*Member{r.Sut, r.Model} {
 		if f != nil && f.Embedded {
 			inherited := f.Type.Methods()
-			r.methods = slices.DeleteFunc(r.methods, func(m *Method) bool { return find(inherited, m.Name) != nil })
+			r.methods = slices.DeleteFunc(slices.Clone(r.methods), func(m *Method) bool { return find(inherited, m.Name) != nil })
 			roles = append(roles, f.Type)
 		}
 	}

@@ -17,6 +17,7 @@ type Type interface {
 	Name() string
 	String() string // without packages
 	Len() int       // of an array
+	Elem() Type     // of a pointer, slice or array
 
 	// Parts returns the types of the values that it points to, holds or, as an iterator, yields.
 	Parts() []Type
@@ -46,15 +47,16 @@ type Method struct {
 	Params  []Type // without a T or a context
 	Results []Type
 	Pos     token.Pos // if its source is in sight
-	Index   int       // in its method set, if it comes from reflection
 	OnSut   bool      // it is a rule, and the system's own
+
+	Reflected reflect.Method // if it comes from reflection
 
 	wrongT string // a parameter that is meant to be the case's T, and cannot be
 }
 
-// NewMethod describes a method, given its parameters without the receiver.
+// NewMethod describes a method, given its parameters without the receiver. It keeps both slices.
 func NewMethod(name string, in, out []Type) *Method {
-	m := &Method{Name: name, Results: out}
+	m := &Method{Name: name, Params: in[:0], Results: out}
 	for _, t := range in {
 		switch target := pointee(t); {
 		case is(t, "testing", "TB") || is(t, "context", "Context"):
@@ -89,7 +91,7 @@ func isUnknown(t Type) bool { return t.Kind() == reflect.Invalid }
 
 func deref(t Type) Type {
 	if t.Kind() == reflect.Pointer {
-		return t.Parts()[0]
+		return t.Elem()
 	}
 	return t
 }

@@ -62,10 +62,10 @@ var mention = regexp.MustCompile(`(?i)(^|[\s",;])hegel\s*([:="]|$)`)
 
 // Parse reads a field's whole tag. Without a hegel key it returns the zero Tag.
 func Parse(tag reflect.StructTag) (Tag, error) {
-	if !mention.MatchString(string(tag)) {
+	all, err := structtag.Parse(string(tag))
+	if all == nil && !mention.MatchString(string(tag)) {
 		return Tag{}, nil
 	}
-	all, err := structtag.Parse(string(tag))
 	if err != nil {
 		return Tag{}, fmt.Errorf(`tag %#q: %w; write it as hegel:"key,key=value", with a space between it and other tags`, tag, err)
 	}

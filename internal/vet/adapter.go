@@ -50,32 +50,23 @@ func (t checked) Slice() discover.Type { return t.c.wrap(types.NewSlice(t.Type))
 
 func (t checked) AssignableTo(u discover.Type) bool { return types.AssignableTo(t.Type, unwrap(u)) }
 
+func (t checked) Elem() discover.Type { return t.Parts()[0] }
+
+var kinds = map[reflect.Type]reflect.Kind{
+	reflect.TypeFor[*types.Array](): reflect.Array, reflect.TypeFor[*types.Slice](): reflect.Slice,
+	reflect.TypeFor[*types.Map](): reflect.Map, reflect.TypeFor[*types.Struct](): reflect.Struct,
+	reflect.TypeFor[*types.Pointer](): reflect.Pointer, reflect.TypeFor[*types.Interface](): reflect.Interface,
+	reflect.TypeFor[*types.Chan](): reflect.Chan, reflect.TypeFor[*types.Signature](): reflect.Func,
+}
+
 func (t checked) Kind() reflect.Kind {
-	if isTypeParam(t.Type) {
+	if _, ok := t.Type.(*types.TypeParam); ok {
 		return reflect.Invalid
 	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		if u.Kind() == types.UnsafePointer {
-			return reflect.UnsafePointer
-		}
-		return reflect.ValueOf(basics[u.Kind()]).Kind()
-	case *types.Array:
-		return reflect.Array
-	case *types.Chan:
-		return reflect.Chan
-	case *types.Signature:
-		return reflect.Func
-	case *types.Map:
-		return reflect.Map
-	case *types.Pointer:
-		return reflect.Pointer
-	case *types.Slice:
-		return reflect.Slice
-	case *types.Struct:
-		return reflect.Struct
+	if b, ok := t.Underlying().(*types.Basic); ok {
+		return reflect.ValueOf(basics[b.Kind()]).Kind()
 	}
-	return reflect.Interface
+	return kinds[reflect.TypeOf(t.Underlying())]
 }
 
 func (t checked) IsError() bool {

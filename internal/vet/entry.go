@@ -41,7 +41,7 @@ func (c *checker) checkEntryPoint(call *ast.CallExpr) discover.Type {
 		return nil
 	}
 	c.checkOuterTIn(arg)
-	if entry.property || entry.either && isProperty(t) {
+	if entry.property || entry.either && isProperty(c.wrap(t)) {
 		property, problems := discover.Property(c.wrap(t))
 		r.include(problems)
 		r.requireGenerable(property, nil)
@@ -59,9 +59,12 @@ func (c *checker) checkEntryPoint(call *ast.CallExpr) discover.Type {
 }
 
 // isProperty tells a property from a function that returns a machine.
-func isProperty(t types.Type) bool {
-	fn, ok := t.Underlying().(*types.Signature)
-	return ok && (fn.Results().Len() == 0 || !isPointer(fn.Results().At(0).Type()) && !isTypeParam(fn.Results().At(0).Type()))
+func isProperty(t discover.Type) bool {
+	if t == nil || t.Kind() != reflect.Func {
+		return false
+	}
+	_, out := t.Signature()
+	return len(out) == 0 || out[0].Kind() != reflect.Pointer && out[0].Kind() != reflect.Invalid
 }
 
 // checkOtherMachines reads the types that look like machines, though no entry point is seen to take them.

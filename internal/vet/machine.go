@@ -45,7 +45,7 @@ func (r reader) checkMachine(t discover.Type, partial bool) *discover.Machine {
 // checkValues finds what a run does when it prepares its generators.
 func (r reader) checkValues(m *discover.Machine) {
 	for _, f := range m.Drawn {
-		r.checkField(f.Field, cmp.Or(checkLimits(unwrap(f.Type), f.Limits), r.generable(f.Type, nil)))
+		r.checkField(f.Field, cmp.Or(checkLimits(f.Type, f.Limits), r.generable(f.Type, nil)))
 	}
 	r.requireGenerable(m.Setup, nil)
 	for _, rule := range m.Rules {
@@ -69,7 +69,7 @@ func (c *checker) checkTags(n *ast.StructType) {
 	for _, f := range (checked{c.TypesInfo.TypeOf(n), c}).Fields() { // not wrap, which may give a twin declared elsewhere
 		tag, err := tags.Parse(f.Tag)
 		if err == nil {
-			err = checkLimits(unwrap(f.Type), tag.Limits)
+			err = checkLimits(f.Type, tag.Limits)
 		}
 		r.checkField(f, err)
 	}

@@ -7,12 +7,13 @@ import (
 	"go/types"
 
 	"github.com/hegel/hegel/internal/bounds"
+	"github.com/hegel/hegel/internal/discover"
 )
 
 // options are what the source shows of one run's options.
 type options struct {
 	open       bool // some are not in sight, and may be anything
-	use        []types.Type
+	use        []discover.Type
 	maxWorkers int64 // 0 for the default, -1 if it is no constant
 }
 
@@ -53,7 +54,7 @@ func (c *checker) readOptions(args []ast.Expr) (o options) {
 		switch n, _ := c.constantArgument(call); fn.Name() {
 		case "Use":
 			generator := c.TypesInfo.TypeOf(call.Fun).(*types.Signature).Params().At(0).Type()
-			o.use = append(o.use, types.Unalias(generator).(*types.Named).TypeArgs().At(0))
+			o.use = append(o.use, c.wrap(types.Unalias(generator).(*types.Named).TypeArgs().At(0)))
 		case "MinConcurrency":
 			minWorkers = n
 		case "MaxConcurrency":

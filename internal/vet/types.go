@@ -30,11 +30,6 @@ func isPointer(t types.Type) bool {
 	return ok
 }
 
-func isTypeParam(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.TypeParam)
-	return ok
-}
-
 func deref(t types.Type) types.Type {
 	if p, ok := t.Underlying().(*types.Pointer); ok {
 		return p.Elem()
@@ -56,16 +51,8 @@ func origin(t types.Type) types.Type {
 	return types.Unalias(t)
 }
 
-func contains(list []types.Type, t types.Type) bool {
-	return slices.ContainsFunc(list, func(other types.Type) bool { return types.Identical(other, t) })
-}
-
 func typeName(t types.Type) string {
 	return types.TypeString(types.Unalias(t), func(*types.Package) string { return "" })
-}
-
-func qualifiedName(t types.Type) string {
-	return types.TypeString(types.Unalias(t), (*types.Package).Name)
 }
 
 // methodsOf returns the methods, exported or not, that can be called on a variable of type t.

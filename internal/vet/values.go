@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -16,54 +17,42 @@ func (r reader) generable(t discover.Type, handles []discover.Type) error {
 	if r.options.open {
 		return nil
 	}
-	covered := slices.Clone(r.options.use)
-	for _, h := range handles {
-		covered = append(covered, unwrap(h))
-	}
-	part, path := ungenerable(unwrap(t), &covered)
+	part, path := ungenerable(t, new(slices.Concat(r.options.use, handles)))
 	if part == nil {
 		return nil
 	}
-	return path.Locate(qualifiedName(unwrap(t)), t.Name() != "", path.Refuse(qualifiedName(part)))
+	return path.Locate(qualifiedName(t), t.Name() != "", path.Refuse(qualifiedName(part)))
 }
+
+func qualifiedName(t discover.Type) string { return types.TypeString(unwrap(t), (*types.Package).Name) }
 
 // ungenerable returns the first part of t that has no generator, and the way to it.
 // It adds the types that it visits to covered, which ends recursion.
-func ungenerable(t types.Type, covered *[]types.Type) (part types.Type, path values.Path) {
-	if contains(*covered, t) || isTypeParam(t) || isTime(t) {
+func ungenerable(t discover.Type, covered *[]discover.Type) (part discover.Type, path values.Path) {
+	if slices.Contains(*covered, t) || isTime(t) || values.LeftZero(t.PkgPath()) && t.Kind() == reflect.Struct {
 		return nil, nil
 	}
 	*covered = append(*covered, t)
-	within := func(step string, t types.Type) bool {
+	within := func(step string, t discover.Type) bool {
 		part, path = ungenerable(t, covered)
 		path = slices.Insert(path, 0, step)
 		return part != nil
 	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		if u.Kind() == types.UnsafePointer {
-			return t, nil
-		}
-	case *types.Interface:
-		if u.NumMethods() > 0 {
-			return t, nil
-		}
-	case *types.Signature, *types.Chan:
+	switch kind := t.Kind(); {
+	case kind == reflect.Func, kind == reflect.Chan, kind == reflect.UnsafePointer, kind == reflect.Interface && len(methodsOf(unwrap(t))) > 0:
 		return t, nil
-	case *types.Pointer:
-		return ungenerable(u.Elem(), covered)
-	case *types.Map:
-		_ = within("[key]", u.Key()) || within("[k]", u.Elem())
-	case interface{ Elem() types.Type }: // a slice or an array
-		within("[i]", u.Elem())
-	case *types.Struct:
-		from, _ := nameOf(t)
-		for i := 0; i < u.NumFields() && !values.LeftZero(from); i++ {
-			f := u.Field(i)
-			if !f.Exported() && values.Opaque(from) {
+	case kind == reflect.Pointer:
+		return ungenerable(t.Elem(), covered)
+	case kind == reflect.Map:
+		_ = within("[key]", t.Parts()[0]) || within("[k]", t.Parts()[1])
+	case kind == reflect.Slice, kind == reflect.Array:
+		within("[i]", t.Elem())
+	case kind == reflect.Struct:
+		for _, f := range t.Fields() {
+			if !token.IsExported(f.Name) && values.Opaque(t.PkgPath()) {
 				return t, nil
 			}
-			if tag, err := tags.Parse(reflect.StructTag(u.Tag(i))); err == nil && !tag.Skip && f.Name() != "_" && within("."+f.Name(), f.Type()) {
+			if tag, err := tags.Parse(f.Tag); err == nil && !tag.Skip && f.Name != "_" && within("."+f.Name, f.Type) {
 				break
 			}
 		}
@@ -72,13 +61,13 @@ func ungenerable(t types.Type, covered *[]types.Type) (part types.Type, path val
 }
 
 // isTime reports whether t is time.Time, or defined as it.
-func isTime(t types.Type) bool {
-	s, ok := t.Underlying().(*types.Struct)
+func isTime(t discover.Type) bool {
+	s, ok := unwrap(t).Underlying().(*types.Struct)
 	return ok && s.NumFields() > 0 && pathOf(s.Field(0)) == "time" && s.Field(0).Name() == "wall"
 }
 
 // checkLimits has package values judge a tag's limits, on a type of the same shape as t.
-func checkLimits(t types.Type, limits tags.Limits) error {
+func checkLimits(t discover.Type, limits tags.Limits) error {
 	if limits.IsZero() {
 		return nil
 	}
@@ -95,39 +84,36 @@ var basics = map[types.BasicKind]any{
 	types.Complex64: complex64(0), types.Complex128: 0i,
 	types.Int: 0, types.Int8: int8(0), types.Int16: int16(0), types.Int32: int32(0), types.Int64: int64(0),
 	types.Uint: uint(0), types.Uint8: uint8(0), types.Uint16: uint16(0), types.Uint32: uint32(0), types.Uint64: uint64(0),
-	types.Uintptr: uintptr(0),
+	types.Uintptr: uintptr(0), types.UnsafePointer: reflect.ValueOf(new(0)).UnsafePointer(),
 }
 
 // shapeOf returns a type that takes the same limits as t, or nil if there is none.
-func shapeOf(t types.Type, within []types.Type) reflect.Type {
-	switch {
-	case isTypeParam(t) || contains(within, t):
+func shapeOf(t discover.Type, within []discover.Type) reflect.Type {
+	switch u, isBasic := unwrap(t).Underlying().(*types.Basic); {
+	case t.Kind() == reflect.Invalid || slices.Contains(within, t):
 		return nil
 	case isTime(t):
 		return reflect.TypeFor[time.Time]()
-	case is(t, "time", "Duration"):
+	case is(unwrap(t), "time", "Duration"):
 		return reflect.TypeFor[time.Duration]()
-	}
-	within = append(within, t)
-	around := func(elem types.Type, wrap func(reflect.Type) reflect.Type) reflect.Type {
-		if shape := shapeOf(elem, within); shape != nil {
-			return wrap(shape)
-		}
-		return nil
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
+	case isBasic:
 		return reflect.TypeOf(basics[u.Kind()])
-	case *types.Pointer:
-		return around(u.Elem(), reflect.PointerTo)
-	case *types.Slice:
-		return around(u.Elem(), reflect.SliceOf)
-	case *types.Array:
-		return around(u.Elem(), func(elem reflect.Type) reflect.Type { return reflect.ArrayOf(int(u.Len()), elem) })
-	case *types.Map:
-		return around(u.Key(), func(key reflect.Type) reflect.Type {
-			return around(u.Elem(), func(elem reflect.Type) reflect.Type { return reflect.MapOf(key, elem) })
-		})
+	case !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()):
+		return reflect.TypeFor[struct{}]()
 	}
-	return reflect.TypeFor[struct{}]()
+	var parts []reflect.Type
+	for _, part := range t.Parts() {
+		parts = append(parts, shapeOf(part, append(within, t)))
+	}
+	switch {
+	case slices.Contains(parts, nil):
+		return nil
+	case t.Kind() == reflect.Pointer:
+		return reflect.PointerTo(parts[0])
+	case t.Kind() == reflect.Slice:
+		return reflect.SliceOf(parts[0])
+	case t.Kind() == reflect.Array:
+		return reflect.ArrayOf(t.Len(), parts[0])
+	}
+	return reflect.MapOf(parts[0], parts[1])
 }
