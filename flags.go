@@ -97,7 +97,7 @@ func (s *settings) readTest(t testing.TB) {
 	if testing.Testing() && flag.Parsed() {
 		s.short, s.chatty = testing.Short(), testing.Verbose()
 	}
-	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok && !s.inBubble {
 		s.deadline, _ = t.Deadline()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/bubble"
 	"github.com/hegel/hegel/internal/discover"
 	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/model"
@@ -151,8 +152,12 @@ func (m machine) inspectPrototype(b *instance.Blueprint, all *problems) (doubtfu
 func (m machine) config(s *settings) engine.Config {
 	c := engine.Config{
 		Steps: s.steps, Concurrent: s.concurrent, MinWorkers: s.minWorkers, MaxWorkers: s.maxWorkers,
+		Brief:   !s.stepsGiven,
 		Timeout: s.timeout, Deadline: s.beforeDeadline(16, 5*time.Second),
 		Rules: make([]engine.Rule, len(m.registry.Rules)),
+	}
+	if s.virtualTime {
+		c.Bubble = bubble.Go
 	}
 	var groups []string
 	for i, rule := range m.registry.Rules {

@@ -29,8 +29,9 @@ func (o concurrentOption) apply(s *settings) { o(s) }
 
 // Steps makes each case take 1 to n steps, and most cases all n. A step is a completed rule, or a
 // round of a concurrent run. The default is 50, and the limit a million.
+// Without this option, most cases under go tool hegel test have only a few rounds.
 func Steps(n int) Option {
-	return option(func(s *settings) { s.steps = bounded(s, "Steps", n) })
+	return option(func(s *settings) { s.steps, s.stepsGiven = bounded(s, "Steps", n), true })
 }
 
 // Cases runs exactly n cases. With neither Cases nor [Budget], a run has 100 cases, and then more
@@ -53,6 +54,13 @@ func Seed(seed uint64) Option {
 // The default is 30 s.
 func Timeout(d time.Duration) Option {
 	return option(func(s *settings) { s.timeout = bounded(s, "Timeout", d) })
+}
+
+// VirtualTime gives each case a clock of its own, as [testing/synctest] does: it moves only when all
+// the case's goroutines wait, so a rule can sleep for an hour at no cost. [Budget] and [Timeout]
+// stay real. The system must be built inside the case, and must not wait for real I/O.
+func VirtualTime() Option {
+	return option(func(s *settings) { s.virtualTime = true })
 }
 
 // Use makes g generate every value of its type: arguments, drawn fields and their parts.

@@ -21,7 +21,8 @@ func Replay(t testing.TB, machine any, write func(*Script), opts ...Option) {
 }
 
 // ReplayConcurrent is [Replay] for a script with rounds. It repeats the case until it fails or a
-// second has passed, unless [Script.Repeat] says how often.
+// second has passed, unless [Script.Repeat] says how often. Under go tool hegel test, each
+// repeat has another schedule.
 func ReplayConcurrent(t testing.TB, machine any, write func(*Script), opts ...ConcurrentOption) {
 	t.Helper()
 	replay(t, machine, write, newSettings(opts, true))
@@ -56,14 +57,17 @@ func replay(t testing.TB, machine any, write func(*Script), s *settings) {
 		return
 	}
 	r.subject.Dictation = dictation
-	finding, evidence := r.search.Repeat(tape, s.crash, func(e search.Evidence, elapsed time.Duration) bool {
+	replayed := r.search.Repeat(search.Repetition{Tape: tape, Crash: s.crash, Enough: func(e search.Evidence, elapsed time.Duration) bool {
 		if times := written.written.Times; times > 0 || !s.concurrent {
 			return e.Replays >= times
 		}
 		return elapsed >= time.Second
-	})
-	if finding != nil {
-		v, err := r.conclude(replayed(finding, evidence, evidence.Replays > 1), "replayed")
+	}})
+	if r.logScheduler(); replayed.Finding != nil {
+		if replayed.Evidence.Replays == 1 {
+			replayed.Standing = search.Certain
+		}
+		v, err := r.conclude(replayed, "replayed")
 		if err == nil {
 			r.add(v)
 		}

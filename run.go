@@ -127,6 +127,9 @@ func (r *run) conclude(v search.Verdict, origin string) (*search.Verdict, error)
 	if evidence := evidenceOf(&v); evidence != "" {
 		footer(&v, "evidence", evidence)
 	}
+	if r.search.Fallback != "" && v.Schedule == nil {
+		footer(&v, "not scheduled", r.search.Fallback)
+	}
 	if v.Standing == search.Unconfirmed {
 		footer(&v, "seed", fmt.Sprint(r.seed))
 	}

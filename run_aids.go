@@ -28,7 +28,7 @@ func (r *testRun) offerReplay(v *search.Verdict, c store.Case) {
 	for i, name := range names {
 		names[i] = "^" + regexp.QuoteMeta(name) + "$"
 	}
-	command := "go test -run " + quote(strings.Join(names, "/"))
+	command := commandFor(v) + " -run " + quote(strings.Join(names, "/"))
 	if v.Cause == engine.Race {
 		command += " -race"
 	}

@@ -23,7 +23,7 @@ func (r *testRun) logPlan() {
 	if reg.Sut != nil && r.subject.NewOracle == nil {
 		r.t.Log("hegel: with no model, a sequential run checks no results: it finds only panics, hangs and broken invariants")
 	}
-	if r.concurrent && r.maxWorkers > 1 && (runtime.GOMAXPROCS(0) == 1 || runtime.NumCPU() == 1) {
+	if r.concurrent && !r.scheduled() && r.maxWorkers > 1 && (runtime.GOMAXPROCS(0) == 1 || runtime.NumCPU() == 1) {
 		r.t.Log("hegel: with one processor, calls hardly ever overlap, so interleavings are barely explored")
 	}
 }

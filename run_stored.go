@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/engine"
-	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/search"
 	"github.com/hegel/hegel/internal/store"
 )
@@ -79,9 +78,18 @@ func (r *testRun) replayCase(c store.Case, origin string, patience time.Duration
 	if err != nil {
 		return nil, search.Evidence{}, err
 	}
-	found, evidence := r.search.Repeat(tape, r.crash, func(e search.Evidence, elapsed time.Duration) bool {
-		return !c.Flaky || e.Replays >= 10 && elapsed >= patience || !c.Concurrent && e.Replays >= 1000
-	})
+	tape, schedule := tape.CutSchedule()
+	if schedule != nil && !r.scheduled() {
+		r.notice("a stored case has a schedule, which only go tool hegel test can follow; it runs as a stress test here")
+	}
+	byLuck := c.Flaky || schedule != nil || r.scheduled()
+	replayed := r.search.Repeat(search.Repetition{Tape: tape, Schedule: schedule, Crash: r.crash, Enough: func(e search.Evidence, elapsed time.Duration) bool {
+		return !byLuck || e.Replays >= 10 && elapsed >= patience || !c.Concurrent && e.Replays >= 1000
+	}})
+	if !byLuck {
+		replayed.Standing = search.Certain
+	}
+	found, evidence := replayed.Finding, replayed.Evidence
 	switch {
 	case found == nil && evidence.Misfit:
 		return nil, evidence, errors.New("its arguments or preconditions are no longer those of the machine")
@@ -90,16 +98,8 @@ func (r *testRun) replayCase(c store.Case, origin string, patience time.Duration
 	case found.Cause == engine.Misuse:
 		return nil, evidence, errors.New(found.Trace.Headline)
 	}
-	v, err := r.conclude(replayed(found, evidence, c.Flaky), origin)
+	v, err := r.conclude(replayed, origin)
 	return v, evidence, err
-}
-
-func replayed(found *instance.Finding, evidence search.Evidence, flaky bool) search.Verdict {
-	v := search.Verdict{Finding: found, Original: found, Evidence: evidence}
-	if flaky && found.Cause != engine.Race {
-		v.Standing = search.Flaky
-	}
-	return v
 }
 
 // save keeps a new failure, unless no replay has borne it out.
@@ -108,7 +108,7 @@ func (r *testRun) save(v *search.Verdict) {
 		return
 	}
 	c := store.Case{
-		Machine: r.subject.Name, Tape: v.Tape, Rules: r.subject.RuleNames(),
+		Machine: r.subject.Name, Tape: v.Schedule.AppendTo(v.Tape), Rules: r.subject.RuleNames(),
 		Concurrent: r.concurrent, Flaky: v.Standing != search.Certain,
 		Notes: strings.Split(v.Trace.Text(), "\n"),
 	}

@@ -60,6 +60,7 @@ func test(t testing.TB, read reader, s *settings) {
 // find gathers the verdicts of a run: from what was found before, and then from new cases.
 func (r *testRun) find() error {
 	r.t.Helper()
+	defer r.logScheduler()
 	defer r.passInterruptOn() // last, since an interrupt is no crash
 	if !r.crash {
 		release, err := r.guardAgainstCrashes()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/internal/bounds"
+	"github.com/hegel/hegel/internal/bubble"
 	"github.com/hegel/hegel/internal/search"
 	"github.com/hegel/hegel/internal/values"
 )
@@ -23,7 +24,8 @@ type settings struct {
 	concurrent             bool
 	minWorkers, maxWorkers int
 
-	keepGoing bool
+	keepGoing, virtualTime bool
+	stepsGiven, inBubble   bool
 
 	short, chatty             bool // go test's -short and -v
 	verbose, crash, printCode bool
@@ -39,6 +41,10 @@ func newSettings[O ConcurrentOption](opts []O, concurrent bool) *settings {
 			continue
 		}
 		o.apply(s)
+	}
+	if s.inBubble = bubble.Inside(); s.inBubble {
+		s.add("it is called inside a synctest bubble, where no budget or timeout would ever pass; " +
+			"call it outside with the option hegel.VirtualTime(), which gives each case a bubble")
 	}
 	s.maxWorkers = cmp.Or(s.maxWorkers, max(3, s.minWorkers))
 	if err := bounds.Workers(int64(s.minWorkers), int64(s.maxWorkers)); err != nil {
@@ -58,7 +64,7 @@ func bounded[N int | time.Duration](s *settings, option string, n N) N {
 
 func (s *settings) search() search.Settings {
 	out := search.Settings{
-		Seed: s.seed, Parallel: s.parallel,
+		Seed: s.seed, Parallel: s.parallel, Scheduled: s.scheduled(),
 		MinCases: 1, MaxCases: s.cases, Budget: s.budget,
 		SearchBy: s.beforeDeadline(4, 30*time.Second), ShrinkBy: s.beforeDeadline(8, 10*time.Second),
 	}
@@ -96,6 +102,12 @@ func (s *settings) String() string {
 	}
 	if s.concurrent {
 		text += fmt.Sprintf(", workers %d to %d", s.minWorkers, s.maxWorkers)
+	}
+	if s.scheduled() {
+		text += ", scheduled"
+	}
+	if s.virtualTime {
+		text += ", virtual time"
 	}
 	if s.parallel > 1 {
 		text += fmt.Sprintf(", parallel %d", s.parallel)

@@ -19,6 +19,11 @@ type Config struct {
 	MinWorkers, MaxWorkers int
 	// Guarded says that a round is safe only as planned, so that rejecting one of its calls voids the case.
 	Guarded bool
+	// Brief lets most scheduled cases be far shorter than Steps.
+	Brief bool
+	// Bubble, if set, gives each case a clock of its own, which moves only when all its goroutines
+	// wait. It starts a job on such a clock; the scheduler has its own.
+	Bubble func(Job)
 
 	Timeout  time.Duration
 	Deadline time.Time // when a call still running must be reported; zero for never
@@ -73,12 +78,18 @@ type Case struct {
 	Hurry *Alarm
 	// Crash leaves a panic unrecovered, so that a debugger stops at it.
 	Crash bool
+
+	// Scheduled runs the case under the scheduler, which follows Schedule or, without one, Seed.
+	Scheduled bool
+	// Wary has the scheduler spend real time on making sure that nothing outside the case is at work.
+	Wary     bool
+	Schedule *Schedule
 }
 
 // An Invocation is one call of a rule.
 type Invocation struct {
 	Frame      raw.Addr // its arguments and results, kept for the Machine
-	Start, End int64    // nanoseconds on the monotonic clock, if Concurrent
+	Start, End int64    // by Runner.Clock, if Concurrent
 	Serial     uint32
 	Round      int32 // equal for the calls of one step
 	Rule       int32
@@ -102,12 +113,13 @@ const (
 
 // A Result is the outcome of a case. Its slices are valid until the next case begins.
 type Result struct {
-	Failure *Failure // nil if the case passed
-	Tape    Tape
-	Calls   []Invocation
-	Steps   int
-	Misfit  bool // the script no longer fits the machine
-	Hurried bool
+	Failure  *Failure // nil if the case passed
+	Tape     Tape
+	Calls    []Invocation
+	Steps    int
+	Misfit   bool // the script no longer fits the machine
+	Hurried  bool
+	*Account // nil unless the case was scheduled
 }
 
 // A Tally counts what became of a rule's calls, over all cases.

@@ -28,6 +28,8 @@ const (
 	Call
 	// Round holds Calls of one group. Each worker runs its own in order, beside the other workers.
 	Round
+	// Scheduling ends the stored tape of a scheduled case; see [Schedule.AppendTo].
+	Scheduling
 )
 
 // A Choice is one recorded decision.

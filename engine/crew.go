@@ -3,8 +3,8 @@ package engine
 import (
 	"runtime"
 	"sync/atomic"
-	"time"
 
+	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/stall"
 )
 
@@ -17,7 +17,6 @@ type crew struct {
 	hands   []*Worker // hands[0] runs on the main goroutine
 	started int       // hands, but for the first, that have a goroutine
 	procs   int
-	epoch   time.Time
 	lanes   []lane // scratch
 
 	line    barrier
@@ -39,7 +38,7 @@ func (r *Runner) hire() {
 	if !r.config.Concurrent {
 		return
 	}
-	r.procs, r.epoch = min(runtime.GOMAXPROCS(0), runtime.NumCPU()), time.Now()
+	r.procs = min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	r.joined.init()
 	r.hands = make([]*Worker, r.config.MaxWorkers)
 	for i := range r.hands {
@@ -47,7 +46,9 @@ func (r *Runner) hire() {
 		w.gate.init()
 		r.hands[i] = w
 	}
-	r.hands[0].token = r.main.token
+	if !r.config.virtualTime() {
+		r.hands[0].token = r.main.token
+	}
 }
 
 // InRound reports whether the workers of a round are running.
@@ -55,10 +56,16 @@ func (r *Runner) InRound() bool { return r.pending.Load() > 0 }
 
 // Met reports whether the latest round started as well as it could: false means that the machine
 // was too busy to run two workers at once, so that passing says little.
-func (r *Runner) Met() bool { return r.line.signal.Load() == together }
+func (r *Runner) Met() bool { return r.Scheduled || r.line.signal.Load() == together }
 
 // Clock returns the time by which the calls of a round are measured.
-func (r *Runner) Clock() int64 { return int64(time.Since(r.epoch)) }
+// It is real, whatever clock the case sees, or else the scheduler's count of its readings.
+func (r *Runner) Clock() int64 {
+	if r.Scheduled {
+		return r.inside.Now()
+	}
+	return cpu.RealTime()
+}
 
 // release deals the planned round out to the hands and starts them.
 func (r *Runner) release() {
@@ -72,11 +79,13 @@ func (r *Runner) release() {
 	}
 	n := len(r.lanes)
 	// The first hands are the ones that surely overlap, so every lane must get its turn on them.
-	for i := n - 1; i > 0; i-- {
+	for i := n - 1; i > 0 && !r.Scheduled; i-- {
 		j := r.dice.below(i + 1)
 		r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
 	}
-	r.pace.adapt(r.Met())
+	if !r.Scheduled {
+		r.pace.adapt(r.Met())
+	}
 	r.line.reset(min(n, r.procs))
 	r.pending.Store(int32(n))
 	for i, l := range r.lanes {
@@ -88,13 +97,15 @@ func (r *Runner) release() {
 		l.of, l.timing = n, random(r.dice.bits())
 		w.lane = l
 	}
+	if r.phase = racing; r.inside != nil {
+		return // each round has goroutines of its own
+	}
 	for ; r.started < n-1; r.started++ {
 		r.launchHand(r.hands[r.started+1])
 	}
 	for i := n - 1; i > 0; i-- {
 		r.hands[i].gate.open()
 	}
-	r.phase = racing
 }
 
 func (r *Runner) launchHand(w *Worker) {
@@ -122,11 +133,18 @@ func (r *Runner) work(w *Worker) {
 	round := r.round()
 	for ; w.at < w.end && !r.failed(); w.at++ {
 		c, p := &round[w.at], &r.planned[w.at]
-		p.drawer, p.drawFrom = w, len(w.tape)
+		p.drawer, p.drawFrom, p.drawTo = w, len(w.tape), len(w.tape)
 		w.depth, w.start, w.serial, w.cursor = 2, len(w.tape), c.Serial, p.rest
 		w.random = random(derive(r.Seed, uint64(c.Serial)))
-		c.Status = Running
-		r.stagger(w) // as late as can be: the lines above fetch what another core wrote
+		if r.Scheduled {
+			if r.inside.Call(); r.failed() {
+				break
+			}
+			c.Status = Running
+		} else {
+			c.Status = Running
+			r.stagger(w) // as late as can be: the lines above fetch what another core wrote
+		}
 		c.Start = r.Clock()
 		r.machine.Invoke(w, c)
 		r.endLaneCall(w, r.returned(w))

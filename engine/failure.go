@@ -17,6 +17,7 @@ const (
 	Hang     // no progress for the timeout
 	Deadlock // no progress, and proof that there will be none
 	Race     // reported by the race detector
+	MapRace  // two goroutines at one map, caught by the scheduler
 
 	Misuse  // a fault of the test, not of the system
 	Void    // no verdict: the case went as far as it could be judged
@@ -34,6 +35,11 @@ type Failure struct {
 	Stack   []uintptr // of a Panic or Goexit
 	Stuck   []Stuck   // of a Hang or Deadlock
 	Others  []stall.Goroutine
+
+	// Under the scheduler:
+	Waits    []Wait   // of a Hang or Deadlock, in place of Stuck
+	Accesses []Access // of a MapRace
+	Started  bool     // the Panic is on a goroutine that the system started
 }
 
 // Stuck is a worker that made no progress.

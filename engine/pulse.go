@@ -38,8 +38,8 @@ func (p *pulse) isLost() bool {
 	return p.lost.Load()
 }
 
-// Load returns the count, with the abandoned bit.
-func (p *pulse) Load() uint64 {
+// load returns the count, with the abandoned bit.
+func (p *pulse) load() uint64 {
 	n := uint64(atomic.LoadUint32(&p.beats))
 	if p.lost.Load() {
 		n |= abandoned
@@ -55,7 +55,7 @@ func (p *pulse) abandonAt(seen uint64) bool {
 	// This stops the world, which is a fence on every thread: either the worker's last beat is
 	// seen below, or the worker sees that it is suspect.
 	runtime.ReadMemStats(new(runtime.MemStats))
-	stuck := p.Load() == seen
+	stuck := p.load() == seen
 	if stuck {
 		p.lost.Store(true)
 	}
@@ -63,7 +63,7 @@ func (p *pulse) abandonAt(seen uint64) bool {
 	return stuck
 }
 
-// abandon is for a worker whose goroutine is stuck as another worker.
+// abandon gives up a worker that is known not to be running our code.
 func (p *pulse) abandon() {
 	p.lost.Store(true)
 	p.suspect.Store(true)
@@ -98,7 +98,7 @@ func (w *Worker) exitIfLost() {
 
 // reclaim leaves the user code that has just unwound, and reports whether w is still ours.
 func (w *Worker) reclaim() bool {
-	if w.pulse.Load()&1 == 1 {
+	if w.pulse.load()&1 == 1 {
 		w.pulse.beat()
 	}
 	return !w.pulse.suspect.Load() || !w.pulse.isLost()

@@ -34,16 +34,15 @@ func (r *Runner) Rehearse(serial uint32, script Tape, mayUnwind bool, f func()) 
 	w.Follow(script)
 	w.serial = serial
 	if mayUnwind {
-		r.launch(w.token, func() {
-			f()
-			r.done <- struct{}{}
-		}, func(panicked any) bool {
-			w.reclaim()
-			out.Rejected = r.explain(w, panicked)
-			r.done <- struct{}{}
-			return false
-		})
-		<-r.done
+		done := make(chan struct{}) // made here, as it must belong to the enclosure of the case, if any
+		go func() {
+			defer close(done)
+			r.guard(w.token, f, func(panicked any) {
+				w.reclaim()
+				out.Rejected = r.explain(w, panicked)
+			})
+		}()
+		<-done
 	} else {
 		f()
 	}

@@ -34,14 +34,17 @@ type planned struct {
 // The calls of one worker in a round. Half of all rounds are duels: most races take only two
 // workers, and two start soonest and need no more processors than a small machine has.
 var (
-	anyLengths  = [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}
-	duelLengths = [...]int{1, 1, 2, 2, 3, 4, maxCalls, maxCalls, maxCalls, maxCalls}
+	anyLengths   = [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}
+	duelLengths  = [...]int{1, 1, 2, 2, 3, 4, maxCalls, maxCalls, maxCalls, maxCalls}
+	briefLengths = [...]int{1, 1, 1, 1, 2, 2, 2, 2, 3, 3}
 )
 
 func (r *Runner) inventRound() {
 	r.group = r.config.Rules[r.all.retry(&r.dice, r.misses)].Group
 	if r.steps < r.fillSteps {
-		r.burst = maxCalls
+		if r.burst = maxCalls; r.brief {
+			r.burst = 1 + r.dice.below(maxCalls)
+		}
 		return
 	}
 	r.wanted = r.wanted[:0]
@@ -51,6 +54,9 @@ func (r *Runner) inventRound() {
 	workers, lengths := r.workers, &anyLengths
 	if r.dice.below(2) == 0 {
 		workers, lengths = min(workers, 2), &duelLengths
+	}
+	if r.brief {
+		lengths = &briefLengths
 	}
 	for worker := range workers {
 		n := lengths[r.dice.below(len(lengths))]
@@ -149,7 +155,9 @@ func (r *Runner) planUnwound(rejected bool) {
 
 // runRound runs the main goroutine's share of a round, waits for the others, and has it judged.
 func (r *Runner) runRound() {
-	if r.phase == racing {
+	if r.phase == racing && r.inside != nil {
+		r.raceInside()
+	} else if r.phase == racing {
 		r.main.racing = true
 		r.work(r.hands[0])
 		r.main.racing = false

@@ -26,6 +26,7 @@ type Runner struct {
 	progress
 	planner
 	crew
+	enclosure
 
 	next       func(*Result) (Case, bool)
 	done       chan struct{}
@@ -48,7 +49,8 @@ type progress struct {
 	cutShort bool
 	races    int
 
-	workers, handsUsed int // drawn for this case; so far given a lane in it
+	brief              bool // a short scheduled case
+	workers, handsUsed int  // drawn for this case; so far given a lane in it
 
 	steps, maxSteps int
 	fillSteps       int  // steps to take with one worker before the first round
@@ -73,6 +75,7 @@ const (
 	judging // the round
 	checking
 	finishing
+	leaving // an enclosure
 )
 
 // NewRunner returns a Runner for the machine that build makes, which may keep the Runner.
@@ -118,6 +121,7 @@ func (r *Runner) TakeTallies() iter.Seq2[int, Tally] {
 func (r *Runner) Run(next func(last *Result) (Case, bool)) {
 	r.next, r.phase = next, between
 	r.result = Result{}
+	r.watchAll()
 	if r.again == nil {
 		r.again = make(chan struct{}, 1)
 		r.launchMain()
@@ -146,14 +150,26 @@ func (r *Runner) launchMain() {
 
 func (r *Runner) loop() {
 	for {
-		switch r.phase {
-		case between:
-			if !r.begin() {
-				r.done <- struct{}{}
-				if _, open := <-r.again; !open {
-					return
-				}
+		if r.phase != between {
+			r.advance()
+			r.finish()
+		} else if !r.begin() {
+			r.done <- struct{}{}
+			if _, open := <-r.again; !open {
+				return
 			}
+		}
+	}
+}
+
+// advance runs the case until only its ending is left.
+func (r *Runner) advance() {
+	for {
+		switch r.phase {
+		case settingUp:
+			r.machine.Setup()
+			r.misfit = r.main.misfit
+			r.beginChecks(everyInvariant)
 		case stepping:
 			r.step()
 		case planning:
@@ -163,7 +179,7 @@ func (r *Runner) loop() {
 		case checking:
 			r.check()
 		default:
-			r.finish()
+			return
 		}
 	}
 }
@@ -199,9 +215,12 @@ func (r *Runner) begin() bool {
 		setup, r.ahead = r.ahead[1:end], r.ahead[end:]
 	}
 	r.open(Setup, 0, 0, 0, setup)
-	r.machine.Setup()
-	r.misfit = w.misfit
-	r.beginChecks(everyInvariant)
+	r.account = nil
+	if c.Scheduled {
+		r.runScheduled()
+	} else if r.config.virtualTime() {
+		r.runInBubble()
+	}
 	return true
 }
 
@@ -233,7 +252,7 @@ func (r *Runner) finish() {
 	r.noticeRaces()
 	out := &r.result
 	out.Tape, out.Calls, out.Steps = r.main.tape, r.calls, r.steps
-	out.Misfit, out.Hurried = r.misfit || r.main.misfit, r.cutShort
+	out.Misfit, out.Hurried, out.Account = r.misfit || r.main.misfit, r.cutShort, r.account
 	if out.Failure = r.Failure(); out.Failure != nil { // one that comes later fails the next case
 		r.failure.Store(nil)
 	}
@@ -251,7 +270,7 @@ func (r *Runner) unwound(main *Worker, panicked any) bool {
 	if !main.reclaim() {
 		return false
 	}
-	if main.racing {
+	if r.Perform(false); main.racing {
 		return r.laneUnwound(r.hands[0], panicked)
 	}
 	if r.phase == between {

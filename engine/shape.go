@@ -7,6 +7,10 @@ func (r *Runner) shape() {
 	if r.Guide == nil && r.dice.below(8) == 0 {
 		r.maxSteps = 1 + r.dice.below(c.Steps)
 	}
+	// The scheduler needs no luck with timing, but many tries, and the fewer calls the better its aim.
+	if r.brief = r.Scheduled && c.Brief && r.Guide == nil && r.dice.below(64) != 0; r.brief {
+		r.maxSteps = min(c.Steps, 1+r.dice.below(4))
+	}
 	r.all.start(&r.dice, r.Seed, r.maxSteps)
 	if opening(r.Seed).hasStar() {
 		r.main.favour(r.all.ruleAt(r.all.star))
@@ -21,7 +25,7 @@ func (r *Runner) shape() {
 	if c.MinWorkers < c.MaxWorkers && r.dice.below(4) == 0 {
 		r.workers = c.MinWorkers + r.dice.below(c.MaxWorkers-c.MinWorkers)
 	}
-	if r.dice.below(4) == 0 {
+	if r.brief || r.dice.below(4) == 0 {
 		r.fillSteps = r.dice.below(r.maxSteps/2 + 1)
 	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,11 +15,15 @@ import (
 type watchdog struct {
 	patience atomic.Int64 // the current Case's
 	spent    atomic.Bool
+	stranded atomic.Bool
 	slowest  atomic.Int64
 
-	watched  []watched
-	snapshot *stall.Snapshot // of the present stall
-	lookedAt time.Duration   // how long that stall had lasted then
+	watching   sync.Mutex      // guards the rest
+	controlled bool            // the scheduler sees to hangs
+	bubbled    chan<- struct{} // told when the case in a bubble is over
+	watched    []watched
+	snapshot   *stall.Snapshot // of the present stall
+	lookedAt   time.Duration   // how long that stall had lasted then
 }
 
 type watched struct {
@@ -44,11 +49,14 @@ func (r *Runner) Spent() bool { return r.spent.Load() }
 // Slowest returns roughly how long the slowest call took, of those that returned.
 func (r *Runner) Slowest() time.Duration { return time.Duration(r.slowest.Load()) }
 
-func (r *Runner) watch() {
+func (r *Runner) watchAll() {
 	r.watched = append(r.watched[:0], watched{Worker: r.main})
 	for _, w := range r.hands {
 		r.watched = append(r.watched, watched{Worker: w})
 	}
+}
+
+func (r *Runner) watch() {
 	timer := time.NewTimer(quickTick) // the first case has yet to say what it expects
 	defer timer.Stop()
 	for last := time.Now(); ; timer.Reset(r.interval()) {
@@ -59,7 +67,11 @@ func (r *Runner) watch() {
 		}
 		now := time.Now()
 		// Time in which the whole process stood still is nobody's hang.
-		r.sample(min(now.Sub(last), 20*tick))
+		r.watching.Lock()
+		if !r.controlled {
+			r.sample(min(now.Sub(last), 20*tick))
+		}
+		r.watching.Unlock()
 		last = now
 	}
 }
@@ -77,7 +89,7 @@ func (r *Runner) sample(elapsed time.Duration) {
 	allStill := true
 	for i := range r.watched {
 		w := &r.watched[i]
-		pulse := w.Worker.pulse.Load()
+		pulse := w.Worker.pulse.load()
 		if pulse&abandoned != 0 {
 			continue
 		}
@@ -97,7 +109,7 @@ func (r *Runner) sample(elapsed time.Duration) {
 	if !allStill {
 		r.snapshot, r.lookedAt = nil, 0
 	}
-	if longest > 0 {
+	if longest > 0 && (allStill || r.bubbled == nil) { // a bubble is given up whole
 		r.judgeStall(busy, longest, allStill)
 	}
 }
@@ -160,11 +172,19 @@ func (r *Runner) giveUp(cause Cause, message string, busy []*watched, snapshot s
 	if len(lost) == 0 {
 		return
 	}
+	if r.bubbled != nil {
+		r.leaveBubble(f, snapshot)
+		return
+	}
 	r.spent.Store(true)
 	r.Fail(f)
 	r.snapshot, r.lookedAt = nil, 0
 	if first := lost[0]; first.index <= 1 {
-		r.replaceMain(first)
+		r.replaceMain()
+		if r.phase = finishing; first.index == 1 {
+			r.phase = joining
+		}
+		r.launchMain()
 	}
 	for _, w := range lost {
 		if w.index > 0 {
@@ -173,17 +193,12 @@ func (r *Runner) giveUp(cause Cause, message string, busy []*watched, snapshot s
 	}
 }
 
-// replaceMain carries the case on in a new goroutine, the old one being stuck as the given worker.
-func (r *Runner) replaceMain(stuck *Worker) {
+// replaceMain gives up the main worker, so that a new goroutine can carry the case on.
+func (r *Runner) replaceMain() {
 	old := r.main
 	old.pulse.abandon()
 	r.main = &Worker{token: new(stall.Token)}
 	r.main.reset(r.Seed)
 	r.main.tape = slices.Clone(old.tape)
 	r.watched[0] = watched{Worker: r.main}
-	r.phase = finishing
-	if stuck != old {
-		r.phase = joining
-	}
-	r.launchMain()
 }

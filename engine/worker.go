@@ -66,17 +66,27 @@ func (r *Runner) host(token *stall.Token, body func(), unwound func(panicked any
 	if first { // a successor is likely to end before it needs the room
 		growStack(false)
 	}
+	defer r.goroutines.Done()
+	r.guard(token, body, func(panicked any) {
+		if unwound(panicked) {
+			r.goroutines.Add(1)
+			go r.host(token, body, unwound, false)
+		}
+	})
+}
+
+// guard runs body, and then unwound unless body has returned.
+func (r *Runner) guard(token *stall.Token, body func(), unwound func(panicked any)) {
 	returned := false
 	defer func() {
+		if returned {
+			return
+		}
 		var panicked any
-		if !returned && !r.crash.Load() {
+		if !r.crash.Load() {
 			panicked = recover()
 		}
-		if !returned && unwound(panicked) {
-			go r.host(token, body, unwound, false)
-		} else {
-			r.goroutines.Done()
-		}
+		unwound(panicked)
 	}()
 	stall.Mark(token, body)
 	returned = true

@@ -17,6 +17,8 @@ type Trace struct {
 	Machine    string // "QueueTest{Cap: 2}"; may be empty
 	SetupNotes []string
 	Calls      []Call // numbered from 1, so that sections can cite them
+	Story      []Turn // of a scheduled case
+	Remarks    []Remark
 	Sections   []Section
 	Footer     []Field // never cut or wrapped
 }
@@ -52,8 +54,8 @@ const (
 // Text returns the report, with no final newline.
 func (t Trace) Text() string {
 	heading, more := t.heading()
-	lines := []string{heading}
-	for _, paragraph := range [][]string{t.steps(), more, t.closing()} {
+	lines, source := []string{heading}, sources{}
+	for _, paragraph := range [][]string{t.steps(), more, story(t.Story, source), remarks(t.Remarks, source), t.closing()} {
 		if len(paragraph) > 0 {
 			lines = append(append(lines, ""), indent(margin, paragraph)...)
 		}

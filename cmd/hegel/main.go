@@ -1,14 +1,18 @@
-// Hegel runs tests under a controlled scheduler.
+// Hegel runs tests under a controlled scheduler, and vets machines.
 //
 // Usage:
 //
 //	go tool hegel test [-instrument patterns] [go test flags] [packages]
+//	go tool hegel vet [packages]
 //
 // The test command is go test with scheduling points built into the code under
 // test, so that concurrent machines choose every interleaving from their seed.
 // It instruments every package but the standard library, hegel and what only
 // hegel uses. The -instrument flag narrows that to the packages that match its
 // comma-separated patterns.
+//
+// The vet command reports, at their source lines, the mistakes in machines that a
+// run would refuse or could not see.
 package main
 
 import (
@@ -18,11 +22,18 @@ import (
 	"os/exec"
 
 	"github.com/hegel/hegel/internal/instrument"
+	"github.com/hegel/hegel/internal/vet"
 )
 
-const usage = "usage: go tool hegel test [-instrument patterns] [go test flags] [packages]"
+const usage = `usage:
+	go tool hegel test [-instrument patterns] [go test flags] [packages]
+	go tool hegel vet [packages]`
 
 func main() {
+	vet.ServeGoVet()
+	if len(os.Args) > 1 && os.Args[1] == "vet" {
+		os.Exit(vet.Main(os.Args[2:]))
+	}
 	err := run(os.Args[1:])
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		os.Exit(exit.ExitCode())

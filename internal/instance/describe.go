@@ -26,6 +26,10 @@ type Finding struct {
 	Trace  report.Trace
 	Steps  []Step
 	Values Values
+	// Schedule is nil unless the scheduler ran the case.
+	Schedule *engine.Schedule
+
+	positions map[uint32]int // in the trace, by serial number
 }
 
 // A Step is one call of a rule in a failing trace.
@@ -44,6 +48,9 @@ func (in *Instance) Finding(result *engine.Result) *Finding {
 		in.detail(f)
 	}
 	f.Tape = slices.Clone(result.Tape)
+	if result.Account != nil {
+		f.Schedule, f.Trace.Story, f.Trace.Remarks = result.Schedule, narrator{f}.story(result.Story), narrator{f}.remarks()
+	}
 	return f
 }
 
@@ -101,6 +108,7 @@ func (in *Instance) detail(f *Finding) {
 		in.oracle.Explain(f.Failure, p, &f.Trace, position)
 	}
 	describeStuck(f, position)
+	f.positions = position
 }
 
 func (in *Instance) describeSettings(p report.Printer) (machine string, notes []string) {
@@ -157,6 +165,8 @@ func (in *Instance) describeCall(f *Finding, p report.Printer, c *engine.Invocat
 	}
 	line.Args, step.Args = in.describeValues(p, plan.Params, before)
 	switch {
+	case c.Status == engine.Running && f.Cause == engine.MapRace, c.Status == engine.Running && f.Started:
+		line.Status = "stopped"
 	case c.Status == engine.Running:
 		line.Status = "stuck"
 	case c.Status == engine.Rejected:

@@ -125,8 +125,15 @@ func (in *Instance) callWith(m *registry.Method, args []argument) (frame raw.Add
 	if in.Announce != nil {
 		in.announceSettings()
 	}
-	in.Call(m, in.Machine, frame)
+	in.perform(m, frame)
 	return frame
+}
+
+// perform calls a method that works on the system, and so is part of a schedule.
+func (in *Instance) perform(m *registry.Method, frame raw.Addr) {
+	in.Runner.Perform(true)
+	in.Call(m, in.Machine, frame)
+	in.Runner.Perform(false)
 }
 
 func (in *Instance) adoptPools() {
@@ -153,14 +160,16 @@ func (in *Instance) Finish() {
 			main.t = in.scope.For(w, &main.desk)
 		}
 	}
-	in.describe()
+	if in.describe(); in.Runner.Stranded() {
+		return
+	}
 	if in.scope != nil && in.Runner.Spent() {
 		in.scope.Cancel() // the stuck call may be waiting for just that
 	}
 	if m := in.Teardown; m != nil && !in.tornDown && !in.Machine.IsNil() {
 		in.tornDown = true
 		frame := in.Scratch(m)
-		if in.Call(m, in.Machine, frame); m.ReturnsError() {
+		if in.perform(m, frame); m.ReturnsError() {
 			in.failIf(m, frame, 0)
 		}
 		in.describe()
@@ -170,7 +179,9 @@ func (in *Instance) Finish() {
 		in.scope.Cancel()
 		for f := in.scope.NextCleanup(); f != nil; f = in.scope.NextCleanup() {
 			in.cleaning = true
+			in.Runner.Perform(true)
 			in.Watch(f)
+			in.Runner.Perform(false)
 			in.describe()
 		}
 	}

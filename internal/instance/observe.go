@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/engine"
+	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/journal"
 	"github.com/hegel/hegel/internal/raw"
 	"github.com/hegel/hegel/internal/registry"
@@ -14,9 +15,9 @@ import (
 )
 
 func (h *hand) callTimed(m *registry.Method, holder raw.Addr, c *engine.Invocation) {
-	start := time.Now()
+	start := cpu.RealTime()
 	h.call(m, holder, c.Frame)
-	h.spent[c.Rule] += time.Since(start)
+	h.spent[c.Rule] += time.Duration(cpu.RealTime() - start)
 }
 
 // MoveTimes adds the time spent in each rule to totals, and forgets it.

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -19,7 +20,10 @@ func (in *Instance) outline(failure *engine.Failure) *Finding {
 	if len(failure.Stuck) > 0 {
 		serial = failure.Stuck[0].Serial
 	}
-	who := in.culprit(serial, failure.Stack != nil)
+	who := in.culprit(cmp.Or(serial, waitingCall(failure.Waits)), failure.Stack != nil)
+	if failure.Started {
+		who = "a goroutine that the system started"
+	}
 	var stack []string
 	if failure.Stack != nil {
 		stack, site = report.UserStack(failure.Stack)
@@ -44,13 +48,15 @@ func (in *Instance) outline(failure *engine.Failure) *Finding {
 		trace.Headline, f.Identity = who+" is deadlocked", "stuck"
 	case engine.Race:
 		trace.Headline = "the race detector reported a data race during this case"
+	case engine.MapRace:
+		trace.Headline = "two goroutines use one map at once, and one of them writes it"
 	default:
 		trace.Headline = failure.Message
 		if failure.Stack != nil {
 			trace.Headline = who + ": " + failure.Message
 		}
 	}
-	if f.Kind = f.Identity; failure.Cause == engine.Mismatch || len(failure.Stuck) > 0 {
+	if f.Kind = f.Identity; failure.Cause == engine.Mismatch || len(failure.Stuck)+len(failure.Waits) > 0 {
 		f.Kind += who
 	}
 	if failure.Cause == engine.Panic || failure.Cause == engine.Goexit {

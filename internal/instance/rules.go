@@ -189,6 +189,7 @@ func (in *Instance) conclude(w *engine.Worker, p *Plan, c *engine.Invocation) {
 			in.poolResults(c)
 		}
 		if in.oracle != nil && in.Runner.Failure() == nil {
+			in.Runner.Perform(false)
 			calls := in.Runner.Calls()
 			in.oracle.Judge(calls[len(calls)-1:])
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel/internal/compare"
+	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/registry"
 )
 
@@ -47,7 +48,7 @@ func (s *self) vet(outcomes []outcome) {
 			s.stage.stopAt(odd)
 		}
 	}
-	for i, start := 0, time.Now(); i < determinismReplays && time.Since(start) < maxVetting; i++ {
+	for i, start := 0, cpu.RealTime(); i < determinismReplays && time.Duration(cpu.RealTime()-start) < maxVetting; i++ {
 		s.search(0, &order{}, outcomes)
 	}
 }

@@ -20,6 +20,8 @@ const (
 	tick       = int64(20 * time.Microsecond)
 	tickPoints = 1024
 	spinTicks  = 64
+	// exactPoints is how long a step runs before even an exact clock ticks.
+	exactPoints = 1 << 20
 )
 
 // A clock is a case's time, in Unix nanoseconds, and its timers.
@@ -94,8 +96,14 @@ func (s *scheduler) fireTimers() {
 	}
 }
 
-// Time is the time on the case's clock.
-func (t *task) Time() int64 { return t.s.now }
+// Time is the time on the case's clock. Unless that is exact, no two readings are equal, as code
+// that orders events by their times expects.
+func (t *task) Time() int64 {
+	if !t.s.config.ExactClock && t.s.now < math.MaxInt64 {
+		t.s.now++
+	}
+	return t.s.now
+}
 
 // Sleep is time.Sleep, which always pauses.
 func (t *task) Sleep(duration int64) {

@@ -33,6 +33,8 @@
 // the last two to a goroutine outside the case. It must not spin, nor take
 // time.Now or math/rand's global source for the real thing.
 //
+// Code that only judges the case runs under [Quiet].
+//
 // # Schedules
 //
 // By default a goroutine runs until it blocks, ends, yields or has spun for a
@@ -53,5 +55,5 @@
 // Goroutines and timers that outlive a completed case are handed to Go's
 // scheduler the first time that their line of code leaves any, since they may be
 // a lazily started singleton. After that they stay stopped, so that a ticker per
-// case costs memory but no time.
+// case costs memory but no time, but for the latest, which [Revive] hands over too.
 package sched

@@ -5,13 +5,24 @@ import (
 	"sync"
 )
 
-// leakers holds the places that have left a goroutine or timer behind in some case.
+// leakers holds the places that have left a goroutine or timer behind in some case, each with a
+// function that releases what it left last, or nil if that has been released.
 var leakers sync.Map
+
+// Revive hands to Go's scheduler what each line of code last left behind in a completed case. A
+// worker that is started on demand is among those, and code outside the case may count on it.
+func Revive() {
+	for place := range leakers.Range {
+		if release, _ := leakers.Swap(place, nil); release != nil {
+			release.(func())()
+		}
+	}
+}
 
 // finish describes and disposes of what remains of a case.
 func (s *scheduler) finish() {
 	s.controller.Detach()
-	if v := s.result.Verdict; v == Deadlock || v == PointLimit {
+	if v := s.result.Verdict; v == Deadlock || v == PointLimit || v == Overdue {
 		s.result.Waits = s.waits()
 	}
 	if s.result.Verdict == Uncontrolled {
@@ -19,10 +30,13 @@ func (s *scheduler) finish() {
 		return
 	}
 	s.result.Leaked = len(s.tasks)
-	if s.result.Verdict == Completed && s.leaksAnew() {
+	places := s.leakingPlaces()
+	if s.result.Verdict == Completed && leaksAnew(places) {
 		s.releaseAll()
 		return
 	}
+	revivable := s.result.Verdict == Completed && len(places) > 0 &&
+		!slices.ContainsFunc(s.holds, func(h hold) bool { return !h.owner.ended })
 	// A lock may be a package's, and later cases need it.
 	for _, h := range slices.Backward(s.holds) {
 		if !h.owner.ended || s.result.Verdict != Completed {
@@ -34,6 +48,12 @@ func (s *scheduler) finish() {
 		if s.result.Verdict == Completed && !t.thread.Ready() &&
 			!slices.ContainsFunc(s.holds, func(h hold) bool { return h.owner == t }) {
 			t.thread.Release()
+		}
+	}
+	if revivable {
+		release := sync.OnceFunc(s.releaseAll)
+		for _, place := range places {
+			leakers.Store(place, release)
 		}
 	}
 }
@@ -52,18 +72,23 @@ func (s *scheduler) waits() (waits []Wait) {
 	return waits
 }
 
-// leaksAnew reports whether a goroutine or timer remains from a place that has left none before.
-func (s *scheduler) leaksAnew() (anew bool) {
-	note := func(place string) {
+// leakingPlaces returns where the remaining goroutines and timers were started.
+func (s *scheduler) leakingPlaces() (places []string) {
+	for _, t := range s.tasks {
+		places = append(places, t.started)
+	}
+	for _, t := range s.timers {
+		places = append(places, t.place)
+	}
+	return places
+}
+
+// leaksAnew reports whether one of the places has left nothing behind before.
+func leaksAnew(places []string) (anew bool) {
+	for _, place := range places {
 		if _, known := leakers.LoadOrStore(place, nil); !known {
 			anew = true
 		}
-	}
-	for _, t := range s.tasks {
-		note(t.started)
-	}
-	for _, t := range s.timers {
-		note(t.place)
 	}
 	return anew
 }

@@ -17,6 +17,8 @@ const (
 	// PointLimit: a step passed Config.MaxPoints. It may be a livelock, a wait that
 	// only a ticker outlasts, or just long: this proves nothing. See Result.Waits.
 	PointLimit
+	// Overdue: a call has waited for the clock for longer than Config.MaxWait. See Result.Waits.
+	Overdue
 	// Uncontrolled: the case depends on something outside it. Its goroutines were
 	// handed to Go's scheduler and clock, so whatever it found is void. See Result.Reason.
 	Uncontrolled
@@ -32,6 +34,7 @@ type Result struct {
 	// Trace is a hash of the points passed, in order.
 	Trace uint64
 	// Story lists the switches, if Config.Story asked. It keeps the first 10,000.
+	// A case that was stopped ends with a switch from its last goroutine to itself.
 	Story []Switch
 
 	Waits  []Wait
@@ -47,11 +50,14 @@ type Result struct {
 	Leaked int
 }
 
+// Backstage reports whether a goroutine was started by quiet code.
+func Backstage(goroutine int) bool { return goroutine >= firstBackstage }
+
 // A Switch is one goroutine stopping and another going on.
 type Switch struct {
 	Step     int
 	From, To Position
-	// Why is "preempted", "yielded", "ended", or what From waits for, as in Wait.On.
+	// Why is "preempted", "yielded", "ended", "stopped", or what From waits for, as in Wait.On.
 	Why string
 	// Stopped is From's place, and Resumed is To's. A preempted goroutine has yet to
 	// finish the statement there.

@@ -25,6 +25,11 @@ type Config struct {
 	Story bool
 	// MaxPoints bounds the points of one step. Zero means ten million.
 	MaxPoints int
+	// MaxWait bounds the time on the case's clock for which all goroutines wait, with no call
+	// beginning. Zero means no bound.
+	MaxWait time.Duration
+	// ExactClock moves the clock only when every goroutine waits, as package synctest does.
+	ExactClock bool
 	// Patience is real time to spend, before skipping to a timer and again before
 	// declaring a deadlock, awaiting an outside goroutine that the case reached
 	// through memory alone, such as one that polls a queue. Set it, to 100 ms say,
@@ -40,6 +45,9 @@ func Run(config Config, main func(*Goroutine)) Result {
 	if !Available() {
 		return Result{Verdict: Uncontrolled, Reason: "the test was not built by go tool hegel test"}
 	}
+	if config.Patience > 0 {
+		Revive()
+	}
 	s := newScheduler(config)
 	self, ok := attach(s.controllerTask).(controller)
 	if !ok {
@@ -54,6 +62,7 @@ func Run(config Config, main func(*Goroutine)) Result {
 	watchdog.Stop()
 	s.finish()
 	if s.result.Verdict == Uncontrolled {
+		Revive()
 		s.result.Abandoned = !g.await(cmp.Or(config.Timeout, 30*time.Second))
 	}
 	return s.result
@@ -78,6 +87,16 @@ type Goroutine struct {
 func (g *Goroutine) Step() {
 	if t, ok := enter().(*task); ok {
 		t.s.beginStep()
+		t.thread.Leave(false)
+	}
+}
+
+// Follow adds d to the decisions of the present step, under the strategy Replay.
+func (g *Goroutine) Follow(d Decision) {
+	if t, ok := enter().(*task); ok {
+		if r, ok := t.s.strategy.(*replay); ok {
+			r.follow(d)
+		}
 		t.thread.Leave(false)
 	}
 }

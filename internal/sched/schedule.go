@@ -50,14 +50,21 @@ type question struct {
 type replay struct {
 	schedule Schedule
 	answers  map[question]int
+	seed     int
 }
 
 func (r *replay) beginStep(step int) {
 	clear(r.answers)
 	if step < len(r.schedule) {
 		for _, d := range r.schedule[step] {
-			r.answers[question{d.Kind, d.Position}] = d.Value
+			r.follow(d)
 		}
+	}
+}
+
+func (r *replay) follow(d Decision) {
+	if r.answers[question{d.Kind, d.Position}] = d.Value; d.Kind == Reseed {
+		r.seed = d.Value
 	}
 }
 
@@ -72,21 +79,12 @@ func (r *replay) advance(t *task) bool {
 	return ok
 }
 
-func (r *replay) reseed() int {
-	if len(r.schedule) > 0 {
-		for _, d := range r.schedule[0] {
-			if d.Kind == Reseed {
-				return d.Value
-			}
-		}
-	}
-	return 0
-}
+func (r *replay) reseed() int { return r.seed }
 
 func (r *replay) target(kind Kind, t *task) *task {
 	if id, ok := r.answers[question{kind, t.at}]; ok {
 		for _, other := range t.s.tasks {
-			if other.at.Goroutine == id && other != t && other.enabled() {
+			if other.at.Goroutine == id && other != t && other.eligible() {
 				return other
 			}
 		}

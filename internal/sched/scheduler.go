@@ -28,10 +28,11 @@ type scheduler struct {
 	controllerTask *task
 	result         Result
 
-	tasks   []*task // those that have not ended, by number
-	started int     // how many the system has started
-	holds   []hold
-	pools   map[unsafe.Pointer][]any
+	tasks     []*task // those that have not ended, by number
+	started   int     // how many the system has started
+	backstage int     // and how many quiet code has
+	holds     []hold
+	pools     map[unsafe.Pointer][]any
 	clock
 
 	next      *task // whom the task that has paused chose to follow it
@@ -40,10 +41,14 @@ type scheduler struct {
 	lingered  time.Duration
 
 	points     uint64 // of the case
+	stepBegan  uint64 // at this point
 	pointsLeft int    // to the step
 	slice      int    // points since the last switch
 	idles      int    // waits for the clock in this step
+	waited     int64  // for the clock, since a step or call last began
 	readings   int64  // of the logical clock
+
+	quietPoints, quietDraws uint64
 
 	seed   int // of random numbers
 	seeded bool
@@ -53,9 +58,12 @@ type scheduler struct {
 
 func newScheduler(config Config) *scheduler {
 	s := &scheduler{config: config, clock: clock{now: epoch, earlyLeft: earlyAdvance}}
+	if config.ExactClock {
+		s.earlyLeft = 0
+	}
 	s.controllerTask = &task{s: s, nextChild: unnamed}
 	if config.Strategy == Replay {
-		s.strategy = &replay{config.Schedule, map[question]int{}}
+		s.strategy = &replay{schedule: config.Schedule, answers: map[question]int{}}
 	} else {
 		e := &explorer{requested: config.Strategy}
 		e.source.Seed(mix(config.Seed), config.Seed)
@@ -68,7 +76,7 @@ func newScheduler(config Config) *scheduler {
 func (s *scheduler) beginStep() {
 	s.strategy.beginStep(len(s.result.Schedule))
 	s.result.Schedule = append(s.result.Schedule, nil)
-	s.pointsLeft, s.slice, s.idles = cmp.Or(s.config.MaxPoints, 10_000_000), 0, 0
+	s.pointsLeft, s.slice, s.idles, s.waited, s.stepBegan = cmp.Or(s.config.MaxPoints, 10_000_000), 0, 0, 0, s.points
 	for _, t := range s.tasks {
 		t.moveTo(0, 0)
 		t.priority = 0
@@ -84,10 +92,14 @@ func (s *scheduler) record(kind Kind, t *task, value int) {
 
 // run is the controller's loop.
 func (s *scheduler) run() {
+	var last *task
 	for t := s.tasks[0]; t != nil; t = s.successor(t) {
-		s.next, t.theMap = nil, 0
+		s.next, t.theMap, last = nil, 0, t
 		t.takeAwaitedLock()
 		t.thread.Resume()
+	}
+	if v := s.result.Verdict; v != Completed && v != Uncontrolled {
+		s.tell(last, last)
 	}
 }
 
@@ -167,7 +179,7 @@ func (s *scheduler) choose(t *task) *task {
 		}
 	}
 	// A position has room for one Pick, however often its goroutine blocks there.
-	if enabled < 2 || t.picked {
+	if enabled < 2 || t.picked || t.quiet {
 		return next
 	}
 	t.picked = true
@@ -187,6 +199,10 @@ func (s *scheduler) idle() {
 	s.idles++
 	if when, ok := s.nextDeadline(); ok && (s.idles%cycleIdles != 0 || !s.locksFormCycle()) {
 		s.linger(time.Duration(when - s.now))
+		if s.outwaits(when - s.now) {
+			s.result.Verdict = Overdue
+			return
+		}
 		s.now = when
 		s.pointsLeft -= idleCost
 		return
@@ -194,6 +210,19 @@ func (s *scheduler) idle() {
 	s.result.Verdict = Deadlock
 	s.lingered = 0
 	s.linger(s.config.Patience)
+}
+
+// outwaits counts a wait for the clock, and reports whether a call would then be overdue.
+func (s *scheduler) outwaits(d int64) bool {
+	limit := int64(s.config.MaxWait)
+	if limit == 0 {
+		return false
+	}
+	if d > limit-s.waited {
+		return true
+	}
+	s.waited += d
+	return false
 }
 
 // linger gives goroutines outside the case up to d to wake one inside.
@@ -226,7 +255,9 @@ func (s *scheduler) tell(from, to *task) {
 		return
 	}
 	why := from.waitsOn()
-	if why == running {
+	if why == running && from == to {
+		why = "stopped"
+	} else if why == running {
 		why = "yielded"
 		if d := s.result.Schedule[s.step()]; len(d) > 0 && d[len(d)-1] == (Decision{Preempt, from.at, to.at.Goroutine}) {
 			why = "preempted"

@@ -152,7 +152,7 @@ func (e *explorer) reseed() int { return e.intN(1 << 30) }
 func (e *explorer) other(t *task) (chosen *task) {
 	seen := 0
 	for _, candidate := range t.s.tasks {
-		if candidate != t && candidate.enabled() {
+		if candidate != t && candidate.eligible() {
 			if seen++; e.intN(seen) == 0 {
 				chosen = candidate
 			}
@@ -172,7 +172,7 @@ func (e *explorer) highest(tasks []*task) (best *task) {
 		if t.priority == 0 {
 			t.priority = 1 + e.intN(1<<30)
 		}
-		if (best == nil || t.priority > best.priority) && t.enabled() {
+		if (best == nil || t.priority > best.priority) && t.eligible() {
 			best = t
 		}
 	}

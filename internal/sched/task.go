@@ -29,6 +29,9 @@ type task struct {
 	theMap                 uintptr // the map that it is about to use, if any
 	writes                 bool
 
+	quiet    bool
+	quietRun int // points since it fell quiet
+
 	nextChild int
 	priority  int // for PCT; zero until drawn
 
@@ -65,11 +68,15 @@ func (t *task) moveTo(call, point int) {
 
 func (t *task) beginCall() (pause bool) {
 	t.moveTo(t.at.Call+1, -1)
+	t.s.waited = 0
 	return t.Point("", true, 0)
 }
 
 // Point is a scheduling point, before a use of theMap if that is not zero.
 func (t *task) Point(place string, write bool, theMap uintptr) (pause bool) {
+	if t.quiet {
+		return t.quietPoint(place)
+	}
 	s := t.s
 	t.moveTo(t.at.Call, t.at.Point+1)
 	t.place, t.theMap, t.writes = place, theMap, write
@@ -97,7 +104,9 @@ func (t *task) Point(place string, write bool, theMap uintptr) (pause bool) {
 func (s *scheduler) spend(write bool) bool {
 	s.points++
 	s.pointsLeft--
-	s.pass(s.points, write)
+	if !s.config.ExactClock || s.points-s.stepBegan > exactPoints {
+		s.pass(s.points, write)
+	}
 	return s.pointsLeft <= 0
 }
 
@@ -116,7 +125,11 @@ func (t *task) races() bool {
 
 // Yield is runtime.Gosched.
 func (t *task) Yield() (pause bool) {
-	t.s.spend(false)
+	if t.quiet {
+		t.quietPoint(t.place)
+	} else {
+		t.s.spend(false)
+	}
 	return true
 }
 
@@ -129,7 +142,12 @@ func (t *task) Spawn(child any) any {
 		return t
 	}
 	spawned := &task{s: t.s, thread: child.(thread), nextChild: unnamed}
-	if id == unnamed {
+	switch {
+	case id != unnamed:
+	case t.quiet:
+		id, spawned.started, spawned.quiet = firstBackstage+t.s.backstage, t.place, true
+		t.s.backstage++
+	default:
 		id, spawned.started = FirstStarted+t.s.started, t.place
 		t.s.started++
 	}
@@ -163,6 +181,9 @@ func (t *task) Panic(value any) {
 // Order returns the next number that orders a select's cases or a map's keys.
 func (t *task) Order() uint64 {
 	s := t.s
+	if t.quiet {
+		return s.quietRandom()
+	}
 	if !t.shuffled {
 		t.shuffled, t.order = true, s.strategy.shuffle(t)
 		if t.order != 0 {
@@ -181,6 +202,9 @@ func (t *task) Order() uint64 {
 // what uninstrumented code draws does not shift what the system gets.
 func (t *task) Random() uint64 {
 	s := t.s
+	if t.quiet {
+		return s.quietRandom()
+	}
 	if !s.seeded {
 		s.seeded, s.seed = true, s.strategy.reseed()
 		if s.seed != 0 {

@@ -29,13 +29,15 @@ type exploration struct {
 // Explore runs invented cases until one fails or the settings say to stop. It returns the failure
 // and the number of its case, from 1. Called again, it goes on to a failure of another kind.
 func (s *Search) Explore() (*instance.Finding, int) {
-	s.found = nil
-	var others errgroup.Group
-	for range s.Parallel - 1 {
-		others.Go(s.explore)
+	for again := true; again; again = s.found != nil && s.isArtefact(s.found) {
+		s.found = nil
+		var others errgroup.Group
+		for range s.Parallel - 1 {
+			others.Go(s.explore)
+		}
+		_ = s.explore()
+		_ = others.Wait()
 	}
-	_ = s.explore()
-	_ = others.Wait()
 	s.Summary.Elapsed = time.Since(s.start)
 	if s.found != nil {
 		s.PassOver(s.found)
@@ -69,7 +71,7 @@ func (s *Search) explore() error {
 		s.issued++
 		s.running++
 		number = s.issued
-		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number)}
+		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number), Scheduled: s.scheduling()}
 		if in.MayUnwind() { // else it has no T to call Target on
 			for !s.climb.ready(number) {
 				s.settled.Wait()
@@ -108,6 +110,13 @@ func (s *Search) count(in *instance.Instance, result *engine.Result, number int)
 		s.countTally(in.TakeTally(), result, number)
 	}
 	f := result.Failure
+	if a := result.Account; a != nil {
+		if s.leftBehind += a.Leaked; a.Escape != "" {
+			if s.fallBack(a.Escape); !f.IsVerdict() {
+				return
+			}
+		}
+	}
 	if f != nil && f.Cause == engine.Refused {
 		if s.refusals++; s.refusals == maxRefusals {
 			s.found = &instance.Finding{Failure: &engine.Failure{Cause: engine.Misuse}}
@@ -165,6 +174,9 @@ func (s *Search) wantsMore(now, longestCase time.Duration) bool {
 	case cases > 0 && !s.SearchBy.IsZero() && now+longestCase > s.SearchBy.Sub(s.start):
 		s.Summary.CutShort = true
 		return false
+	case s.leftBehind >= maxLeftBehind, s.leftBehind >= manyLeftBehind && s.MaxCases == 0 && s.MinCases > 1 && cases >= s.MinCases:
+		s.Summary.LeftBehind = s.leftBehind
+		return false
 	case len(s.known) > 0 && s.interrupted(now):
 		return false
 	}
@@ -176,7 +188,13 @@ func (s *Search) wantsMore(now, longestCase time.Duration) bool {
 
 // Try runs one case, and returns its failure if it has one.
 func (s *Search) Try(c engine.Case) (found *instance.Finding) {
+	c.Scheduled = s.scheduling()
 	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
+		if last != nil && last.Account != nil && last.Escape != "" {
+			s.fallBack(last.Escape)
+			c.Scheduled = false
+			return c, true
+		}
 		if last != nil && last.Failure != nil && last.Failure.Cause <= engine.Misuse {
 			found = in.Finding(last)
 		}

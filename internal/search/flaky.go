@@ -72,7 +72,7 @@ func (r *refinement) shrinkFlaky() {
 		if r.Verdict = before; r.Standing == Unconfirmed {
 			r.Finding = r.Original
 		}
-	case e.Failed == e.Replays && !hasRounds(r.Tape):
+	case e.Failed == e.Replays && !hasRounds(r.Tape) && r.Schedule == nil:
 		// What was nondeterministic has been cut away, so every pass of the shrinker is cheap.
 		r.Standing = Certain
 		if sure := r.Verdict; !r.shrinkCertain(confirmations) {
@@ -145,8 +145,14 @@ func (r *refinement) refineRace() {
 	if e.Failed < 2 || !found.IsVerdict() || isHang(found) {
 		return
 	}
-	r.Finding, r.Standing, r.Evidence = found, Flaky, e
-	if r.shrinkFlaky(); len(r.Steps) >= len(raced.Steps) {
+	if r.Finding = found; t.Scheduled {
+		r.Standing = Certain
+		r.refineScheduled()
+	} else {
+		r.Standing, r.Evidence = Flaky, e
+		r.shrinkFlaky()
+	}
+	if len(r.Steps) >= len(raced.Steps) && !t.Scheduled {
 		r.Verdict = raced
 		return
 	}

@@ -51,10 +51,15 @@ type refinement struct {
 	recurred map[*instance.Finding]Evidence
 }
 
-// Refine confirms a failure by replay, and shrinks it.
-func (s *Search) Refine(found *instance.Finding) Verdict {
+func (s *Search) newRefinement(found *instance.Finding) *refinement {
 	r := &refinement{Search: s, Verdict: Verdict{Finding: found, Original: found}, until: time.Now().Add(maxShrinkTime)}
 	r.recurred = map[*instance.Finding]Evidence{}
+	return r
+}
+
+// Refine confirms a failure by replay, and shrinks it.
+func (s *Search) Refine(found *instance.Finding) Verdict {
+	r := s.newRefinement(found)
 	switch {
 	case found.Cause == engine.Misuse:
 	case found.Late:
@@ -63,6 +68,10 @@ func (s *Search) Refine(found *instance.Finding) Verdict {
 		r.Standing = Unreplayed
 	case found.Cause == engine.Race:
 		r.refineRace()
+	case found.Schedule != nil:
+		if r.refineScheduled(); r.Standing == Certain && s.subject.Doubtful {
+			r.confirmOnPrototype()
+		}
 	case isHang(found):
 		r.refineHang()
 	case !r.refineCertain():
@@ -73,8 +82,9 @@ func (s *Search) Refine(found *instance.Finding) Verdict {
 	return r.Verdict
 }
 
+// replay is the trial of the failure in hand. If that was scheduled, each replay has a new schedule.
 func (r *refinement) replay() trial {
-	return trial{Case: engine.Case{Script: r.Tape}, like: r.Finding}
+	return trial{Case: engine.Case{Script: r.Tape, Scheduled: r.Schedule != nil}, like: r.Finding}
 }
 
 // candidate is the trial of a changed case, which is not worth a whole timeout if it hangs.
@@ -142,7 +152,11 @@ func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 		}
 		return found.Tape
 	}
-	best := shrink.Minimize(r.Tape, test, shrink.Options{Rules: len(r.subject.Rules), Stop: r.outOfTime, Parallel: r.Parallel, Flaky: flaky})
+	options := shrink.Options{Rules: len(r.subject.Rules), Stop: r.outOfTime, Parallel: r.Parallel, Flaky: flaky}
+	if t.Scheduled {
+		options.Parallel = 1 // each candidate starts from the schedule of the one before
+	}
+	best := shrink.Minimize(r.Tape, test, options)
 	if i := slices.IndexFunc(failing, func(f *instance.Finding) bool { return slices.Equal(f.Tape, best) }); i >= 0 {
 		r.Finding = failing[i]
 	} else if t.Script = best; !slices.Equal(best, r.Tape) {
@@ -153,7 +167,7 @@ func (r *refinement) shrink(flaky bool, judge func(trial) *instance.Finding) {
 func (r *refinement) outOfTime() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Unfinished = past(r.until) || past(r.ShrinkBy) || r.leaked >= maxLeaked || r.interrupted(time.Since(r.start))
+	r.Unfinished = past(r.until) || past(r.ShrinkBy) || r.leaked >= maxLeaked || r.leftBehind >= maxLeftBehind || r.interrupted(time.Since(r.start))
 	return r.Unfinished
 }
 
@@ -161,7 +175,7 @@ func (r *refinement) outOfTime() bool {
 // a pointer to a package-level sentinel, which a copy no longer equals.
 func (r *refinement) confirmOnPrototype() {
 	t := r.replay()
-	t.like, t.enough, t.onPrototype = nil, times(1), true
+	t.like, t.enough, t.onPrototype, t.Schedule = nil, times(1), true, r.Schedule
 	if found, _ := r.try(t); found == nil {
 		r.Standing = CopyOnly
 	}

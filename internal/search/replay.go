@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -30,6 +29,12 @@ type Evidence struct {
 	// The replays that had a fair chance to race, and their time. A busy machine gives few.
 	fair     int
 	fairTime time.Duration
+
+	// Of scheduled replays:
+	escape   string // why one could not be controlled
+	diverged bool   // they did not all go the same way
+	trace    uint64
+	followed engine.Schedule // by the last
 }
 
 func (e Evidence) rate() float64 { return float64(e.Failed) / float64(max(e.fair, e.Failed, 1)) }
@@ -70,7 +75,7 @@ func (t *trial) wants(in *instance.Instance, failed *engine.Result) bool {
 	case t.like == nil:
 		return f.Cause <= engine.Misuse && (f.Cause != engine.Race || !t.visible)
 	case isHang(t.like):
-		return in.Identity(failed) == t.like.Identity && stuckAlike(f, t.like.Failure)
+		return in.Identity(failed) == t.like.Identity && (failed.Account != nil || stuckAlike(f, t.like.Failure))
 	}
 	return in.Identity(failed) == t.like.Identity
 }
@@ -81,7 +86,7 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 	var before time.Duration
 	s.run(func(in *instance.Instance, last *engine.Result) (engine.Case, bool) {
 		in.Original = t.onPrototype && last == nil
-		if last == nil {
+		if t.Seed = s.freshSeed(); last == nil {
 			return t.Case, true
 		}
 		elapsed := time.Since(start)
@@ -91,6 +96,9 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 		}
 		before = elapsed
 		e.Misfit = e.Misfit || last.Misfit
+		if last.Account != nil {
+			s.account(&e, last.Account)
+		}
 		if f := last.Failure; f != nil {
 			s.countLeaks(f)
 			if t.wants(in, last) {
@@ -100,10 +108,17 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 				}
 			}
 		}
-		t.Seed = rand.Uint64() // a new timing
 		return t.Case, !t.enough(e, elapsed) && !past(s.ShrinkBy)
 	})
 	return found, e
+}
+
+// freshSeed gives a replay a new timing or schedule.
+func (s *Search) freshSeed() uint64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.freshSeeds++
+	return engine.CaseSeed(^s.Seed, s.freshSeeds)
 }
 
 func past(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
@@ -117,15 +132,4 @@ func untilMiss(n int) func(Evidence, time.Duration) bool {
 	return func(e Evidence, elapsed time.Duration) bool {
 		return e.Failed < e.Replays || e.Replays >= n || elapsed > 2*time.Second
 	}
-}
-
-// Replay runs a saved case: once or, if it is flaky, until it fails or the given time has passed.
-// With crash set, a panic is not recovered.
-func (s *Search) Replay(tape engine.Tape, flaky bool, patience time.Duration, crash bool) (*instance.Finding, Evidence) {
-	return s.try(trial{
-		Case: engine.Case{Script: tape, Crash: crash},
-		enough: func(e Evidence, elapsed time.Duration) bool {
-			return !flaky || e.Failed > 0 || e.Replays >= 10 && elapsed >= patience || e.Replays >= 100_000
-		},
-	})
 }

@@ -9,15 +9,17 @@ import (
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/instance"
+	"github.com/hegel/hegel/internal/sched"
 )
 
 // Settings bound a search.
 type Settings struct {
-	Seed     uint64
-	MinCases int           // run at least so many, the deadline allowing
-	MaxCases int           // and at most so many, if above 0
-	Budget   time.Duration // and between the two, until this has passed, if above 0
-	Parallel int
+	Seed      uint64
+	MinCases  int           // run at least so many, the deadline allowing
+	MaxCases  int           // and at most so many, if above 0
+	Budget    time.Duration // and between the two, until this has passed, if above 0
+	Parallel  int
+	Scheduled bool // run cases under the scheduler, for as long as it can control them
 	// SearchBy and ShrinkBy leave time to report before the test's deadline. They may be zero.
 	SearchBy, ShrinkBy time.Time
 	// Witness, if set, is shown each case before it runs. Lane is below Parallel, and has one case at a time.
@@ -37,13 +39,17 @@ type Search struct {
 	mu      sync.Mutex
 	idle    []*instance.Instance
 	Summary Summary
-	slowest time.Duration // call that returned
-	lanes   []bool        // in use
+	// Fallback, once set, says why cases are no longer scheduled.
+	Fallback string
+	slowest  time.Duration // call that returned
+	lanes    []bool        // in use
 	// The test's deadline is too near to go on with an invented case, or with a replay.
 	searchOver, replayOver *engine.Alarm
 	exploration
 	pacing
-	leaked int // goroutines left running, not parked, by hangs
+	leftBehind int // goroutines, by scheduled cases
+	freshSeeds int // given to replays that have no schedule
+	leaked     int // goroutines left running, not parked, by hangs
 }
 
 // A Summary counts what happened to the invented cases.
@@ -52,6 +58,7 @@ type Summary struct {
 	Unjudged     int    // cases that ended early, with no verdict
 	Reason       string // for the last of those
 	CutShort     bool   // by the deadline
+	LeftBehind   int    // goroutines, if there were too many to go on
 	Tallies      []engine.Tally
 	Times        []time.Duration // in each rule, if the Host is Counting
 	Events       map[string]Event
@@ -81,6 +88,9 @@ func (s *Search) Close() {
 		in.Runner.Close()
 	}
 	s.idle = nil
+	if s.Scheduled {
+		sched.Revive()
+	}
 }
 
 // run runs the cases that next supplies, given the result of the one before and the instance that

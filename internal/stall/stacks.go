@@ -22,6 +22,7 @@ var (
 	markCall    = regexp.MustCompile(`^` + regexp.QuoteMeta(thisPackage) + `\.Mark\(0x([0-9a-f]+)`)
 	// The state ends before notes such as ", 2 minutes" and profiler labels.
 	header   = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[(.*?)(?: \(scan\))?(?:,| labels:|\]:)`)
+	inBubble = regexp.MustCompile(`synctest bubble (\d+)`)
 	creator  = regexp.MustCompile(`^created by (.*?)(?: in goroutine (\d+))?$`)
 	position = regexp.MustCompile(`^\t(.*):(\d+)(?: \+0x.*| fp=.*)?$`)
 )
@@ -37,6 +38,9 @@ func parseStacks(dump string) []Goroutine {
 			continue
 		}
 		g := Goroutine{ID: number(head[1]), State: head[2]}
+		if m := inBubble.FindStringSubmatch(lines[0]); m != nil {
+			g.bubble = number(m[1])
+		}
 		for i := 2; i < len(lines); i++ {
 			if at := position.FindStringSubmatch(lines[i]); at != nil {
 				g.add(lines[i-1], Frame{File: at[1], Line: number(at[2])})

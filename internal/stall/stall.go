@@ -33,6 +33,7 @@ type Goroutine struct {
 	Frames    []Frame // innermost first
 	CreatedBy Frame
 
+	bubble int       // of package synctest, or zero
 	parent int       // zero if unknown
 	tokens []uintptr // of the Mark frames
 }
@@ -75,6 +76,13 @@ func (s Snapshot) Blocked() bool {
 // Locked reports whether every busy worker is parked on a mutex.
 func (s Snapshot) Locked() bool {
 	return len(s.busy) > 0 && !slices.ContainsFunc(s.busy, func(g Goroutine) bool { return !hasPrefix(g.State, "sync.Mutex", "sync.RWMutex") })
+}
+
+// SleepsInBubble reports whether a goroutine sleeps on the virtual time of a busy worker's bubble.
+func (s Snapshot) SleepsInBubble() bool {
+	return slices.ContainsFunc(s.all, func(g Goroutine) bool {
+		return g.State == "sleep (durable)" && slices.ContainsFunc(s.busy, func(w Goroutine) bool { return w.bubble == g.bubble })
+	})
 }
 
 const maxOthers = 8

@@ -31,16 +31,17 @@ type syntax struct {
 
 // syntaxes has a row for every kind. A new leaf needs a row with a letter of its own, and no more.
 var syntaxes = [...]syntax{
-	engine.Int:     {word: "", format: formatInt, parse: parseInt},
-	engine.Uint:    {word: "u", format: formatUint, parse: parseUint},
-	engine.Float:   {word: "f", format: formatFloat, parse: parseFloat},
-	engine.Variant: {word: "v", format: formatInt, parse: parseInt},
-	engine.Pick:    {word: "p", format: formatPick, parse: parsePick},
-	engine.List:    {word: "[", closer: "]"},
-	engine.Group:   {word: "{", closer: "}"},
-	engine.Setup:   {word: "setup", closer: endOfLine, step: true},
-	engine.Call:    {word: "call", closer: endOfLine, step: true},
-	engine.Round:   {word: "round", closer: "join", step: true},
+	engine.Int:        {word: "", format: formatInt, parse: parseInt},
+	engine.Uint:       {word: "u", format: formatUint, parse: parseUint},
+	engine.Float:      {word: "f", format: formatFloat, parse: parseFloat},
+	engine.Variant:    {word: "v", format: formatInt, parse: parseInt},
+	engine.Pick:       {word: "p", format: formatPick, parse: parsePick},
+	engine.List:       {word: "[", closer: "]"},
+	engine.Group:      {word: "{", closer: "}"},
+	engine.Setup:      {word: "setup", closer: endOfLine, step: true},
+	engine.Call:       {word: "call", closer: endOfLine, step: true},
+	engine.Round:      {word: "round", closer: "join", step: true},
+	engine.Scheduling: {word: "schedule", closer: endOfLine, step: true},
 }
 
 // closerWithin returns the closer of a span whose parent has the given one. A line break closes

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/journal"
+	"github.com/hegel/hegel/internal/sched"
 	"github.com/hegel/hegel/internal/values"
 )
 
@@ -45,6 +46,9 @@ func Draw[V any](t *T, g values.Generator[V]) V {
 	w.Reserve(1)
 	v, dictated := Dictated[V](t)
 	if !dictated {
+		if sched.Available() { // a replay runs less of a generator than the first run did
+			defer sched.Quiet(sched.Quiet(true))
+		}
 		v = g.Draw(&w.Source)
 	}
 	if reflect.TypeFor[V]().Kind() > reflect.Complex128 && t.scope.runner.Replaying() {

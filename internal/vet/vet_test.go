@@ -65,7 +65,7 @@ func TestAnalyzer(t *testing.T) {
 
 func TestCommand(t *testing.T) {
 	tool := filepath.Join(t.TempDir(), "tool.exe")
-	if out, err := exec.Command("go", "build", "-o", tool, "./testdata/tool").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", tool, "../../cmd/hegel").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, c := range []struct {
@@ -76,7 +76,7 @@ func TestCommand(t *testing.T) {
 		{"./testdata/library", "library_test.go:12:43: Invariant_Count returns (int)", 1},
 		{"./testdata/absent", "absent", 1},
 	} {
-		cmd := exec.Command(tool, c.pkg)
+		cmd := exec.Command(tool, "vet", c.pkg)
 		out, _ := cmd.CombinedOutput()
 		if status := cmd.ProcessState.ExitCode(); status != c.status || !strings.Contains(string(out), c.want) || c.want == "" && len(out) > 0 {
 			t.Errorf("%s: got status %d and %q, want %d and %q", c.pkg, status, out, c.status, c.want)
