@@ -31,7 +31,7 @@ func (p *Pool[V]) Len() int { return p.pool.Len() }
 // All iterates over the values in the pool, in no promised order.
 func (p *Pool[V]) All() iter.Seq[V] {
 	return func(yield func(V) bool) {
-		for i := 0; i < p.pool.Len(); i++ {
+		for i := 0; i < p.pool.Len(); i++ { //nolint:intrange // the loop's body may take values
 			if v, _ := p.pool.At(i).Value.(V); !yield(v) {
 				return
 			}

@@ -26,13 +26,19 @@ var incidentals = []struct {
 	{regexp.MustCompile(`\S*/(\w+\.go:\d+)`), "$1"},
 }
 
+// Normalize leaves out of an output what differs from run to run.
+func Normalize(output string) string {
+	for _, incidental := range incidentals {
+		output = incidental.pattern.ReplaceAllString(output, incidental.with)
+	}
+	return output
+}
+
 // Golden checks got against the file at path, with times, case numbers, tokens, addresses and the
 // folders of source files left out. Under -update it writes the file.
 func Golden(t testing.TB, path, got string) {
 	t.Helper()
-	for _, incidental := range incidentals {
-		got = incidental.pattern.ReplaceAllString(got, incidental.with)
-	}
+	got = Normalize(got)
 	if *update {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)

@@ -16,7 +16,7 @@ import (
 
 // T is a [testing.TB] whose failures, logs, cleanups and context belong to one case.
 type T struct {
-	sealed // nil; it supplies TB's unexported method
+	sealed //nolint:unused // nil; it supplies TB's unexported method
 
 	scope    *Scope
 	worker   *engine.Worker
@@ -25,7 +25,9 @@ type T struct {
 	cleanups []func()        // of a round's worker, until the join
 }
 
-type sealed = testing.TB
+type sealed = testing.TB //nolint:unused // embedded under a name that users cannot reach
+
+var _ testing.TB = (*T)(nil)
 
 // Name returns the name of the test, or of the machine if there is none.
 func (t *T) Name() string { return t.scope.host.Name }
