@@ -2,9 +2,10 @@ package engine
 
 import (
 	"iter"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hegel/hegel/internal/race"
 	"github.com/hegel/hegel/internal/stall"
@@ -31,7 +32,7 @@ type Runner struct {
 	next       func(*Result) (Case, bool)
 	done       chan struct{}
 	again      chan struct{} // to the main goroutine, which keeps its grown stack from Run to Run
-	goroutines sync.WaitGroup
+	goroutines errgroup.Group
 	watchdog
 }
 
@@ -138,7 +139,7 @@ func (r *Runner) Close() {
 		close(r.again)
 	}
 	if !r.Spent() {
-		r.goroutines.Wait()
+		_ = r.goroutines.Wait() // they return no errors
 		r.returnLogs()
 	}
 }

@@ -58,20 +58,18 @@ func (r *Runner) returned(w *Worker) Status {
 // user code cannot prevent, so body keeps its place in the Runner and is started again,
 // if unwound allows.
 func (r *Runner) launch(token *stall.Token, body func(), unwound func(panicked any) bool) {
-	r.goroutines.Add(1)
-	go r.host(token, body, unwound, true)
-}
-
-func (r *Runner) host(token *stall.Token, body func(), unwound func(panicked any) bool, first bool) {
-	if first { // a successor is likely to end before it needs the room
-		growStack(false)
+	var host func() error
+	host = func() error {
+		r.guard(token, body, func(panicked any) {
+			if unwound(panicked) {
+				r.goroutines.Go(host)
+			}
+		})
+		return nil
 	}
-	defer r.goroutines.Done()
-	r.guard(token, body, func(panicked any) {
-		if unwound(panicked) {
-			r.goroutines.Add(1)
-			go r.host(token, body, unwound, false)
-		}
+	r.goroutines.Go(func() error {
+		growStack(false) // a successor is likely to end before it needs the room
+		return host()
 	})
 }
 
