@@ -26,7 +26,10 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.8.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
 
 replace github.com/hegel/hegel => ../
+
+tool github.com/hegel/hegel/cmd/hegel

@@ -13,6 +13,7 @@ type Actor struct {
 type Turn struct {
 	Actor
 	Calls   []uint32 // in which it ran
+	Ending  bool     // it went on to the end of the case
 	Resumed bool     // the first had begun in an earlier turn
 	// Why it stopped is as in [sched.Switch], or "paused" between two calls.
 	Why, Place string
@@ -107,7 +108,8 @@ func (r *Runner) story(switches []sched.Switch) (turns []Turn) {
 			turn.Resumed = begun[turn.Calls[0]]
 			begun[turn.Calls[n-1]] = true
 		}
-		idle := len(turn.Calls) == 0 && turn.Started == 0 && (turn.Worker >= 0 || s.Why == "the round's end" || s.Why == "ended")
+		turn.Ending = from.Goroutine == 0 && s.Step > 0 && r.callsOf(s.Step) == nil && from.Point > 0
+		idle := len(turn.Calls) == 0 && !turn.Ending && turn.Started == 0 && (turn.Worker >= 0 || s.Why == "the round's end" || s.Why == "ended")
 		if !idle && !sched.Backstage(from.Goroutine) {
 			turns = append(turns, turn)
 		}

@@ -25,7 +25,7 @@ func (c *Config) virtualTime() bool { return c.Bubble != nil }
 func (r *Runner) runInBubble() {
 	outside, over := r.main, make(chan struct{}, 1)
 	r.watching.Lock()
-	r.bubbled = over
+	r.bubbled, r.main.token = over, new(stall.Token) // this goroutine bears the old one
 	r.watching.Unlock()
 	r.inside = new(sched.Goroutine)
 	start := func(done func()) {
@@ -71,7 +71,7 @@ func (r *Runner) failAsDeadlocked() bool {
 	f := &Failure{Cause: Deadlock, Others: snapshot.Others()}
 	for i, w := range busy {
 		state, frames := snapshot.Stack(i)
-		f.Stuck = append(f.Stuck, Stuck{Serial: w.Serial(), State: strings.TrimSuffix(state, " (durable)"), Frames: frames, Parked: true})
+		f.Stuck = append(f.Stuck, Stuck{Serial: w.Serial(), State: state, Frames: frames, Parked: true})
 	}
 	r.Fail(f)
 	r.abandonAll()

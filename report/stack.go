@@ -42,7 +42,7 @@ func IsUser(f runtime.Frame) bool {
 	case pkg == "golang.org/x/sync/errgroup" || within(pkg, "internal"):
 		return false // the one starts hegel's goroutines, and the other is never what went wrong
 	}
-	return !within(pkg, "runtime") && pkg != "reflect" && pkg != "testing" &&
+	return !within(pkg, "runtime") && pkg != "reflect" && pkg != "testing" && pkg != "testing/synctest" &&
 		!strings.HasSuffix(f.File, "_testmain.go")
 }
 

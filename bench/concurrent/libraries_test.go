@@ -13,6 +13,7 @@ import (
 	"github.com/cornelk/hashmap"
 
 	"github.com/hegel/hegel"
+	"github.com/hegel/hegel/internal/sched"
 )
 
 // claims is the model of a map whose keys are claimed once.
@@ -38,7 +39,7 @@ func (m *haxmapMachine) Setup() { m.Real, m.Model.items = haxmap.New[int, int]()
 // untilFailure repeats a run, since a busy machine may give one no chance to race.
 func untilFailure(t *testing.T, machine any, opts ...hegel.ConcurrentOption) *hegel.Failure {
 	t.Helper()
-	if min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) < 2 {
+	if min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) < 2 && !sched.Available() {
 		t.Skip("a narrow race takes two processors")
 	}
 	for run := range 60 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hegel/hegel"
+	"github.com/hegel/hegel/internal/cpu"
 )
 
 // timeout is how long both tools wait before they call it a hang.
@@ -41,9 +42,10 @@ var caseNumber = regexp.MustCompile(`\(case (\d+)`)
 // Hegel searches with hegel, for at most the budget.
 func (s Subject) Hegel(bug bool, seed uint64, budget time.Duration) (Outcome, error) {
 	var began []time.Duration
-	start := time.Now()
-	err := s.check(bug)(func() { began = append(began, time.Since(start)) }, hegel.Seed(seed), hegel.Budget(budget), hegel.Timeout(timeout))
-	total := time.Since(start)
+	start := cpu.RealTime() // a scheduled case has a clock of its own
+	elapsed := func() time.Duration { return time.Duration(cpu.RealTime() - start) }
+	err := s.check(bug)(func() { began = append(began, elapsed()) }, hegel.Seed(seed), hegel.Budget(budget), hegel.Timeout(timeout))
+	total := elapsed()
 	failure, found := errors.AsType[*hegel.Failure](err)
 	if !found {
 		return Outcome{Elapsed: total, Cases: len(began)}, err

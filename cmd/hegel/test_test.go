@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/hegel/hegel/internal/gotest"
 )
 
 // asCommand makes the test binary act as the command, and so as its own wrapper.
@@ -15,7 +17,7 @@ func TestMain(m *testing.M) {
 		main()
 		return
 	}
-	os.Exit(m.Run())
+	gotest.Main(m)
 }
 
 // The first of these runs on a machine builds the standard library, as does the
@@ -33,6 +35,8 @@ func TestTestCommand(t *testing.T) {
 		{"scheduler", "./testdata/scheduled", 0, "ok", "not instrumented"},
 		{"scheduler with coverage", "-cover -run=Story|LockOrder ./testdata/scheduled", 0, "coverage:", "not instrumented"},
 		{"invents no race", "-race -short ./testdata/scheduled", 0, "ok", "DATA RACE"},
+		{"machines", "./testdata/machines", 0, "ok", "not instrumented"},
+		{"machines invent no race", "-race -cpu=1 ./testdata/machines", 0, "ok", "DATA RACE"},
 		{"hides no race", "-race ./testdata/racy", 1, "racy_test.go:12", "internal/sched.(*task)"},
 		{"names what it cannot instrument", app, 0, "example.com/app/odd is not instrumented", "example.com/old is not"},
 		{"narrows", app + "-instrument example.com/old,. .", 0, "ok", "not instrumented"},

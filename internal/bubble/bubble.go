@@ -33,8 +33,8 @@ func supervise(job engine.Job) {
 	ended := make(chan struct{}, 1)
 	done := func() { ended <- struct{}{} }
 	job.Start(done)
-	timer := time.NewTimer(time.Minute)
-	for start := time.Now(); ; timer.Reset(time.Minute + time.Since(start)/4) {
+	timer := time.NewTimer(time.Microsecond)
+	for start := time.Now(); ; timer.Reset(time.Since(start)) {
 		select {
 		case <-ended:
 			return

@@ -51,6 +51,9 @@ func (n narrator) story(turns []engine.Turn) (story []report.Turn) {
 				turn.Lines = append(turn.Lines, call)
 			}
 		}
+		if t.Ending {
+			turn.Lines = append(turn.Lines, "Teardown and cleanups")
+		}
 		switch t.Why {
 		case "ended", "paused", "the round's end":
 			if turn.Place = ""; len(turn.Lines) == 0 {

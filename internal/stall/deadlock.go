@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -47,7 +48,8 @@ func Deadlocked(earlier, later Snapshot) bool {
 // sameWaits reports whether the same workers wait on sync values at the same places.
 func sameWaits(a, b Snapshot) bool {
 	return len(a.busy) > 0 && slices.EqualFunc(a.busy, b.busy, func(x, y Goroutine) bool {
-		return onSync(x.State) && x.ID == y.ID && x.State == y.State && slices.Equal(x.Frames, y.Frames)
+		awaitsClock := x.bubble != 0 && !strings.Contains(x.State, "Mutex") // perhaps, and the proof cannot see a virtual one
+		return onSync(x.State) && !awaitsClock && x.ID == y.ID && x.State == y.State && slices.Equal(x.Frames, y.Frames)
 	})
 }
 

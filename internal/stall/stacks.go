@@ -37,7 +37,7 @@ func parseStacks(dump string) []Goroutine {
 		if head == nil {
 			continue
 		}
-		g := Goroutine{ID: number(head[1]), State: head[2]}
+		g := Goroutine{ID: number(head[1]), State: strings.TrimSuffix(head[2], " (durable)")}
 		if m := inBubble.FindStringSubmatch(lines[0]); m != nil {
 			g.bubble = number(m[1])
 		}

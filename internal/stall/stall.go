@@ -81,7 +81,7 @@ func (s Snapshot) Locked() bool {
 // SleepsInBubble reports whether a goroutine sleeps on the virtual time of a busy worker's bubble.
 func (s Snapshot) SleepsInBubble() bool {
 	return slices.ContainsFunc(s.all, func(g Goroutine) bool {
-		return g.State == "sleep (durable)" && slices.ContainsFunc(s.busy, func(w Goroutine) bool { return w.bubble == g.bubble })
+		return g.State == "sleep" && slices.ContainsFunc(s.busy, func(w Goroutine) bool { return w.bubble == g.bubble })
 	})
 }
 
@@ -98,6 +98,9 @@ func (s Snapshot) Others() []Goroutine {
 	}
 	var descendants, orphans []Goroutine
 	for _, g := range s.all {
+		if len(s.busy) > 0 && g.bubble != s.busy[0].bubble {
+			continue
+		}
 		if busy[g.ID] || !parked(g.State) || len(g.tokens) > 0 || g.onlyHegel() || g.inTesting() {
 			continue
 		}
