@@ -30,15 +30,15 @@ type machine struct {
 type discovery struct {
 	registry   *registry.Registry
 	problems   problems
-	concurrent problems // that it has only with several workers
+	concurrent problems                   // that it has only with several workers
+	draft      func() *instance.Blueprint // with no generators yet
 	// plain is the blueprint of runs that have no Use.
 	plain func() (*instance.Blueprint, []string)
 }
 
 func newDiscovery(reg *registry.Registry, found discover.Problems) *discovery {
-	d := &discovery{registry: reg, plain: sync.OnceValues(func() (*instance.Blueprint, []string) {
-		return instance.NewBlueprint(reg, nil)
-	})}
+	d := &discovery{registry: reg, draft: sync.OnceValue(func() *instance.Blueprint { return instance.NewBlueprint(reg) })}
+	d.plain = sync.OnceValues(func() (*instance.Blueprint, []string) { return d.draft().Using(nil) })
 	d.problems.include(found)
 	return d
 }
@@ -57,6 +57,25 @@ func discoveryOf(t reflect.Type, use []values.Override) *discovery {
 	return d
 }
 
+// An argument is what the type of an entry point's argument says.
+type argument struct {
+	machine  discover.Type
+	factory  *discover.Method
+	problems discover.Problems
+}
+
+var arguments sync.Map // by discover.Type
+
+func argumentOf(t discover.Type) *argument {
+	known, ok := arguments.Load(t)
+	if !ok {
+		a := new(argument)
+		a.machine, a.factory, a.problems = discover.Argument(t)
+		known, _ = arguments.LoadOrStore(t, a)
+	}
+	return known.(*argument)
+}
+
 // A reader makes sense of an entry point's argument.
 type reader func(*settings) machine
 
@@ -64,17 +83,17 @@ func stateful(user any) reader {
 	return func(s *settings) machine {
 		m := machine{name: "the machine"}
 		v := reflect.ValueOf(user)
-		t, factory, found := discover.Argument(typeOfValue(v))
-		m.problems.include(found)
-		if t == nil {
+		a := argumentOf(typeOfValue(v))
+		m.problems.include(a.problems)
+		if a.machine == nil {
 			return m
 		}
-		if factory != nil {
-			m.factory = bindFunc(v, factory)
+		if a.factory != nil {
+			m.factory = bindFunc(v, a.factory)
 		} else {
 			m.prototype = v
 		}
-		m.discovery = discoveryOf(unwrap(t), s.use)
+		m.discovery = discoveryOf(unwrap(a.machine), s.use)
 		m.name = m.registry.Name
 		return m
 	}
@@ -136,7 +155,7 @@ func (m machine) blueprint(use []values.Override) (*instance.Blueprint, []string
 	if len(use) == 0 {
 		return m.plain()
 	}
-	return instance.NewBlueprint(m.registry, use)
+	return m.draft().Using(use)
 }
 
 // inspectPrototype reports what cannot be copied, and whether copies may differ from it all the same.

@@ -5,15 +5,16 @@ import "sync"
 // logs are the bulk of a Runner's memory, which it leaves to the next: fresh pages cost more than
 // the steps that fill them.
 type logs struct {
-	tape  Tape
-	calls []Invocation
+	tape   Tape
+	calls  []Invocation
+	memory memory
 }
 
-var spareLogs = sync.Pool{New: func() any { return &logs{make(Tape, 0, 256), make([]Invocation, 0, 64)} }}
+var spareLogs = sync.Pool{New: func() any { return &logs{tape: make(Tape, 0, 256), calls: make([]Invocation, 0, 64)} }}
 
 func (r *Runner) borrowLogs() {
-	spare := spareLogs.Get().(*logs)
-	r.main.tape, r.calls = spare.tape, spare.calls
+	r.borrowed = spareLogs.Get().(*logs)
+	r.main.tape, r.calls, r.main.memory = r.borrowed.tape, r.borrowed.calls, r.borrowed.memory
 }
 
 func (r *Runner) returnLogs() {
@@ -21,6 +22,7 @@ func (r *Runner) returnLogs() {
 	for used := r.calls[:cap(r.calls)]; len(used) > 0 && !used[0].Frame.IsNil(); used = used[1:] {
 		used[0] = Invocation{}
 	}
-	spareLogs.Put(&logs{r.main.tape[:0], r.calls[:0]})
-	r.main.tape, r.calls = nil, nil
+	*r.borrowed = logs{r.main.tape[:0], r.calls[:0], r.main.memory}
+	spareLogs.Put(r.borrowed)
+	r.borrowed, r.main.tape, r.calls, r.main.memory = nil, nil, nil, memory{}
 }

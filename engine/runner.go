@@ -20,10 +20,11 @@ type Runner struct {
 	groups  []swarm // choose within one group
 	tallies []Tally
 
-	failure atomic.Pointer[Failure]
-	crash   atomic.Bool // the current Case's
-	calls   []Invocation
-	result  Result
+	failure  atomic.Pointer[Failure]
+	crash    atomic.Bool // the current Case's
+	calls    []Invocation
+	result   Result
+	borrowed *logs
 	progress
 	planner
 	crew

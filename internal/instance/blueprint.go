@@ -112,53 +112,32 @@ var (
 	snapshots  = deep.New(deep.Shared{Field: IsShared})
 )
 
-// NewBlueprint prepares reg, with the user's generators for some types. It returns every problem.
-func NewBlueprint(reg *registry.Registry, use []values.Override) (*Blueprint, []string) {
-	b := &Blueprint{Registry: reg, scope: newScope(reg, use), setupScope: scopeOf(use)}
-	b.Copier, b.Snapshots = prototypes, snapshots
+// NewBlueprint prepares all of reg that no generator bears on. [Blueprint.Using] completes it.
+func NewBlueprint(reg *registry.Registry) *Blueprint {
+	b := &Blueprint{Registry: reg, Copier: prototypes, Snapshots: snapshots}
 	if len(reg.Pools) > 0 {
 		b.Snapshots = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return reg.PoolOf(t) >= 0 }})
-	}
-
-	var problems []string
-	for _, f := range reg.Drawn {
-		fill, err := b.setupScope.For(f.Type, f.Limits)
-		if err != nil {
-			problems = append(problems, fmt.Sprintf("field %s: %v", f.Name, err))
-		}
-		b.drawn = append(b.drawn, fill)
-	}
-	if reg.Setup != nil {
-		b.setup = arguments(b.setupScope, reg.Setup, &problems)
 	}
 	note := func(methods ...*registry.Method) {
 		b.usesT = b.usesT || slices.ContainsFunc(methods, func(m *registry.Method) bool { return m != nil && len(m.Given) > 0 })
 	}
 	note(reg.Setup, reg.Teardown)
-	b.Plans = make([]Plan, 0, len(reg.Rules))
 	for _, rule := range reg.Rules {
-		b.Plans = append(b.Plans, b.plan(rule, use, &problems))
+		b.Plans = append(b.Plans, b.plan(rule))
 		s := rule.Spec
 		note(rule.Method, rule.Pre, rule.Gen, s.Step, s.Post, s.Pre, s.Ready, s.Gen)
 	}
 	for _, inv := range reg.Invariants {
 		note(inv.Method)
 	}
-	return b, problems
+	return b
 }
 
-func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[]string) Plan {
+func (b *Blueprint) plan(rule *registry.Rule) Plan {
 	p := Plan{Rule: rule, ErrorFails: rule.ErrorFails && b.PoolOf(rule.Results[len(rule.Results)-1].Type) < 0}
-	generated := rule.Gen == nil && rule.Spec.Gen == nil
-	p.hooked = !generated || rule.Pre != nil || rule.Spec.Pre != nil || rule.Spec.Ready != nil
-	if generated {
-		p.args = arguments(b.scope, rule.Method, problems)
-	}
+	p.plain = len(rule.Results) == 0
+	p.hooked = p.hasGen() || rule.Pre != nil || rule.Spec.Pre != nil || rule.Spec.Ready != nil
 	for _, param := range rule.Params {
-		overridden := slices.ContainsFunc(use, func(o values.Override) bool { return o.Type == param.Type })
-		if i := b.PoolOf(param.Type); i >= 0 && generated && !overridden {
-			p.needs = append(p.needs, i)
-		}
 		mutable := b.Mutable(param.Type)
 		p.mutable = p.mutable || mutable
 		p.changeable = append(p.changeable, mutable && param.Type.Kind() != reflect.Func)
@@ -169,8 +148,47 @@ func (b *Blueprint) plan(rule *registry.Rule, use []values.Override, problems *[
 		}
 		p.mutable = p.mutable || b.Mutable(result.Type)
 	}
-	p.plain, p.bare = len(rule.Results) == 0, !p.hooked && len(p.needs) == 0 && len(rule.Given) == 0 && !rule.OnSut
 	return p
+}
+
+func (p *Plan) hasGen() bool { return p.Gen != nil || p.Spec.Gen != nil }
+
+// Using returns a copy of a new Blueprint with its generators, which for some types are the user's.
+// It returns every problem.
+func (b Blueprint) Using(use []values.Override) (_ *Blueprint, problems []string) {
+	b.setupScope = scopeOf(use)
+	if b.scope = b.setupScope; len(b.Pools) > 0 {
+		b.scope = newScope(b.Registry, use)
+	}
+	for _, f := range b.Drawn {
+		fill, err := b.setupScope.For(f.Type, f.Limits)
+		if err != nil {
+			problems = append(problems, fmt.Sprintf("field %s: %v", f.Name, err))
+		}
+		b.drawn = append(b.drawn, fill)
+	}
+	if b.Setup != nil {
+		b.setup = arguments(b.setupScope, b.Setup, &problems)
+	}
+	b.Plans = slices.Clone(b.Plans)
+	for i := range b.Plans {
+		p := &b.Plans[i]
+		if !p.hasGen() {
+			p.args, p.needs = arguments(b.scope, p.Method, &problems), b.needs(p, use)
+		}
+		p.bare = !p.hooked && len(p.needs) == 0 && len(p.Given) == 0 && !p.OnSut
+	}
+	return &b, problems
+}
+
+// needs returns the pools that p's arguments come from.
+func (b *Blueprint) needs(p *Plan, use []values.Override) (pools []int) {
+	for _, param := range p.Params {
+		if i := b.PoolOf(param.Type); i >= 0 && !slices.ContainsFunc(use, func(o values.Override) bool { return o.Type == param.Type }) {
+			pools = append(pools, i)
+		}
+	}
+	return pools
 }
 
 // Mutable reports whether an argument or result of type t must be copied to be kept.
@@ -178,7 +196,8 @@ func (b *Blueprint) Mutable(t reflect.Type) bool {
 	return !deep.Flat(t) && t != reflect.TypeFor[error]() && b.PoolOf(t) < 0
 }
 
-func arguments(scope *values.Scope, m *registry.Method, problems *[]string) (args []argument) {
+func arguments(scope *values.Scope, m *registry.Method, problems *[]string) []argument {
+	args := make([]argument, 0, len(m.Params))
 	for _, p := range m.Params {
 		fill, err := scope.For(p.Type, tags.Limits{})
 		if err != nil {

@@ -15,7 +15,7 @@ func (c *compiler) slice(t reflect.Type, l tags.Limits) (Filler, error) {
 		return nil, err
 	}
 	elem := t.Elem()
-	if elem.Kind() == reflect.Uint8 && (l.Alphabet != "" || l.IsZero() && c.scope.override(elem) == nil) {
+	if elem.Kind() == reflect.Uint8 && (l.Alphabet != "" || l.IsZero() && c.override(elem) == nil) {
 		if err := allow(t, l, "minlen", "maxlen", "alphabet"); err != nil {
 			return nil, err
 		}

@@ -16,15 +16,23 @@ type compiler struct {
 	scope   *Scope
 	fillers map[reflect.Type]*Filler // of types with no limits; nil behind the pointer until finished
 	path    Path                     // to the part being compiled; left there by an error
+	parts   []reflect.Type           // as in a plan
 }
 
-func (sc *Scope) compile(t reflect.Type, l tags.Limits) (Filler, error) {
+func (sc *Scope) compile(t reflect.Type, l tags.Limits) *plan {
 	c := compiler{scope: sc, fillers: map[reflect.Type]*Filler{}}
 	fill, err := c.filler(t, l)
-	if err == nil {
-		return fill, nil
+	if err != nil {
+		return &plan{err: c.path.Locate(t.String(), t.Name() != "", err)}
 	}
-	return nil, c.path.Locate(t.String(), t.Name() != "", err)
+	return &plan{fill: fill, parts: c.parts}
+}
+
+func (c *compiler) override(t reflect.Type) Filler {
+	if !slices.Contains(c.parts, t) {
+		c.parts = append(c.parts, t)
+	}
+	return c.scope.override(t)
 }
 
 // part compiles a field, element or key.
@@ -44,7 +52,7 @@ func (c *compiler) filler(t reflect.Type, l tags.Limits) (Filler, error) {
 		}
 		return c.byKind(t, l)
 	}
-	if fill := c.scope.override(t); fill != nil {
+	if fill := c.override(t); fill != nil {
 		return fill, nil
 	}
 	fill, begun := c.fillers[t]

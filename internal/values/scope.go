@@ -37,6 +37,7 @@ type plan struct {
 	fill   Filler
 	number number // the same as fill, if set; it needs no address on the heap
 	err    error
+	parts  []reflect.Type // those whose overrides would change it
 }
 
 var defaults Scope
@@ -62,24 +63,34 @@ func (sc *Scope) For(t reflect.Type, limits tags.Limits) (Filler, error) {
 		sc = &defaults
 	}
 	if !limits.IsZero() {
-		return sc.compile(t, limits)
+		p := sc.compile(t, limits)
+		return p.fill, p.err
+	}
+	if fill := sc.override(t); fill != nil {
+		return fill, nil
 	}
 	p := sc.plan(t)
 	return p.fill, p.err
 }
 
 func (sc *Scope) plan(t reflect.Type) *plan {
+	if sc != &defaults { // it lasts for one run, so it borrows what it can
+		if p := defaults.plan(t); p.err == nil && !slices.ContainsFunc(p.parts, sc.overridden) {
+			return p
+		}
+	}
 	if p, ok := sc.plans.Load(t); ok {
 		return p.(*plan)
 	}
-	p := new(plan)
-	p.fill, p.err = sc.compile(t, tags.Limits{})
-	if isNumber(t) && sc.override(t) == nil {
+	p := sc.compile(t, tags.Limits{})
+	if isNumber(t) && !sc.overridden(t) {
 		p.number = anyNumber(t)
 	}
 	sc.plans.Store(t, p)
 	return p
 }
+
+func (sc *Scope) overridden(t reflect.Type) bool { return sc.override(t) != nil }
 
 func (sc *Scope) override(t reflect.Type) Filler {
 	for _, o := range slices.Backward(sc.overrides) {
