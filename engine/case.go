@@ -19,7 +19,7 @@ type Config struct {
 	MinWorkers, MaxWorkers int
 	// Guarded says that a round is safe only as planned, so that rejecting one of its calls voids the case.
 	Guarded bool
-	// Brief lets most scheduled cases be far shorter than Steps.
+	// Brief lets most Short cases be far shorter than Steps.
 	Brief bool
 	// Bubble, if set, gives each case a clock of its own, which moves only when all its goroutines
 	// wait. It starts a job on such a clock; the scheduler has its own.
@@ -79,6 +79,8 @@ type Case struct {
 	// Crash leaves a panic unrecovered, so that a debugger stops at it.
 	Crash bool
 
+	// Short shapes an invented case for the scheduler, whether or not it runs there.
+	Short bool
 	// Scheduled runs the case under the scheduler, which follows Schedule or, without one, Seed.
 	Scheduled bool
 	// Wary has the scheduler spend real time on making sure that nothing outside the case is at work.

@@ -79,9 +79,10 @@ func (r *Runner) release() {
 	}
 	n := len(r.lanes)
 	// The first hands are the ones that surely overlap, so every lane must get its turn on them.
-	for i := n - 1; i > 0 && !r.Scheduled; i-- {
-		j := r.dice.below(i + 1)
-		r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
+	for i := n - 1; i > 0; i-- {
+		if j := r.dice.below(i + 1); !r.Scheduled {
+			r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
+		}
 	}
 	if !r.Scheduled {
 		r.pace.adapt(r.Met())

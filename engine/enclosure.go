@@ -41,6 +41,7 @@ func (r *Runner) raceInside() {
 	for len(r.shares) < len(r.lanes) {
 		w := r.hands[len(r.shares)]
 		r.shares = append(r.shares, func(g *sched.Goroutine) {
+			growStack(false)
 			r.hostInside(g, w.token, func() { r.work(w) }, func(panicked any) bool { return r.laneUnwound(w, panicked) })
 		})
 	}

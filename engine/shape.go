@@ -8,7 +8,7 @@ func (r *Runner) shape() {
 		r.maxSteps = 1 + r.dice.below(c.Steps)
 	}
 	// The scheduler needs no luck with timing, but many tries, and the fewer calls the better its aim.
-	if r.brief = r.Scheduled && c.Brief && r.Guide == nil && r.dice.below(64) != 0; r.brief {
+	if r.brief = r.Short && c.Brief && r.Guide == nil && r.dice.below(64) != 0; r.brief {
 		r.maxSteps = min(c.Steps, 1+r.dice.below(4))
 	}
 	r.all.start(&r.dice, r.Seed, r.maxSteps)

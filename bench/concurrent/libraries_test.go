@@ -11,6 +11,7 @@ import (
 
 	"github.com/alphadose/haxmap"
 	"github.com/cornelk/hashmap"
+	"github.com/puzpuzpuz/xsync/v4"
 
 	"github.com/hegel/hegel"
 	"github.com/hegel/hegel/internal/sched"
@@ -68,6 +69,29 @@ func TestHaxmapLetsTwoCallsClaimAKey(t *testing.T) {
 		}
 	}
 	t.Error("no key was claimed twice")
+}
+
+type clearable struct{ items map[int]int }
+
+func (m *clearable) Clear()                   { m.items = map[int]int{} }
+func (m *clearable) Store(key, value int)     { m.items[key] = value }
+func (m *clearable) Load(key int) (int, bool) { v, ok := m.items[key]; return v, ok }
+
+type xsyncMachine struct {
+	Real  *xsync.Map[int, int] `hegel:"sut"`
+	Model clearable            `hegel:"model"`
+}
+
+func (m *xsyncMachine) Setup() { m.Real, m.Model.items = xsync.NewMap[int, int](), map[int]int{} }
+
+// A Clear that meets another resize leaves the work to that, and may return before it is done.
+func TestXsyncLosesAClear(t *testing.T) {
+	if !sched.Available() {
+		t.Skip("needs go tool hegel test")
+	}
+	if f := untilFailure(t, &xsyncMachine{}); !strings.Contains(f.Error(), "Clear()") {
+		t.Error("the failure has no Clear")
+	}
 }
 
 type hashmapMachine struct{ real *hashmap.Map[int, int] }

@@ -23,7 +23,7 @@ func printHaxmap(w io.Writer) error {
 	return nil
 }
 
-var summary = regexp.MustCompile(`(\d+) cases and (\d+) steps in (\S+)`)
+var summary = regexp.MustCompile(`hegel: (\d+) cases and (\d+) steps in (\S+)`)
 
 // printLibraries runs sound libraries against their models.
 func printLibraries(w io.Writer) error {

@@ -6,10 +6,10 @@ import (
 	"github.com/puzpuzpuz/xsync/v4"
 )
 
-// intMap leaves out Range and Size, which promise no snapshot.
+// intMap leaves out Range and Size, which promise no snapshot, and Clear, which is not
+// linearizable: see TestXsyncLosesAClear in package concurrent.
 type intMap struct{ entries map[int]int }
 
-func (m *intMap) Clear()           { m.entries = map[int]int{} }
 func (m *intMap) Delete(key int)   { delete(m.entries, key) }
 func (m *intMap) Store(key, v int) { m.entries[key] = v }
 
@@ -38,8 +38,7 @@ type xsyncMachine struct {
 }
 
 func (m *xsyncMachine) Setup() {
-	m.Map = xsync.NewMap[int, int]()
-	m.Model.Clear()
+	m.Map, m.Model.entries = xsync.NewMap[int, int](), map[int]int{}
 }
 
 func TestXsyncMap(t *testing.T) { soak(t, &xsyncMachine{}, nil) }

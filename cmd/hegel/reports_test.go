@@ -38,16 +38,26 @@ var (
 
 func TestScheduledFailures(t *testing.T) {
 	scheduled, plain := instrumented(t)
-	for _, name := range []string{"LostUpdate", "LockOrder", "MapRace", "LostWakeUp", "LostWakeUpBesideATicker", "PanicOnItsOwnGoroutine"} {
-		test := "Test" + name
+	tests := []string{"TestLostUpdate", "TestLockOrder", "TestMapRace", "TestLostWakeUp", "TestLostWakeUpBesideATicker", "TestPanicOnItsOwnGoroutine"}
+
+	// The golden reports are of saved failures, which do not change with the way that cases are invented.
+	stored := *scheduled
+	stored.Dir = t.TempDir()
+	if err := os.CopyFS(filepath.Join(stored.Dir, "testdata", "hegel"), os.DirFS("testdata/saved")); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range tests {
+		gotest.Golden(t, filepath.Join("testdata", "golden", test+".txt"), timeline.ReplaceAllString(stored.Run(test).Output, "timeline-N"))
+	}
+
+	for _, test := range tests {
 		found := scheduled.Run(test).Fails("replay:", "go tool hegel test -run").Lacks("one processor", "evidence:")
-		gotest.Golden(t, filepath.Join("testdata", "golden", name+".txt"), timeline.ReplaceAllString(found.Output, "timeline-N"))
 		scheduled.Run(test).Fails("a saved failure", found.Find(story))
 
 		const replays = 10
 		replayed := scheduled.Run(test, found.Find(`-hegel\.replay=[\w-]+`), "-test.count=10").Fails().Lacks("evidence:")
 		if n := strings.Count(replayed.Output, found.Find(story)); n != replays {
-			t.Errorf("%s: %d of %d replays told the same story:\n%s", name, n, replays, replayed.Output)
+			t.Errorf("%s: %d of %d replays told the same story:\n%s", test, n, replays, replayed.Output)
 		}
 	}
 
@@ -58,5 +68,7 @@ func TestScheduledFailures(t *testing.T) {
 	if out := plain.Run("TestLostUpdate", "-test.v").Output; !strings.Contains(out, "it runs as a stress test here") {
 		t.Errorf("plain go test does not say that it cannot follow the schedule:\n%s", out)
 	}
+	scheduled.Run("TestCrash").Exits(3)
+	scheduled.Run("TestCrash").Exits(3, "an earlier run died during this case", "Enter()").Lacks("again and again")
 	scheduled.Run("TestScript").Fails("(replayed)", "preempted at").Lacks("evidence:")
 }

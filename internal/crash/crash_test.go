@@ -30,7 +30,7 @@ func TestTheLastTwoCasesOutliveTheirProcess(t *testing.T) {
 	tape := engine.Tape{{Kind: engine.Setup}, {Kind: engine.Call, Value: 2, Label: 7, Worker: 1}, {Value: -5, Depth: 1}}
 	first := open(t, dir)
 	note, _ := first.Witness(key, shape, 1)
-	for _, c := range []engine.Case{{Seed: 1}, {Seed: 2, Guide: tape}, {Seed: 3, Script: tape}, {Script: make(engine.Tape, maxChoices+1)}} {
+	for _, c := range []engine.Case{{Seed: 1}, {Seed: 2, Guide: tape, Short: true}, {Seed: 3, Script: tape}, {Script: make(engine.Tape, maxChoices+1)}} {
 		note(0, &c)
 	}
 	if got := open(t, dir).Take(key); got != nil {
@@ -43,7 +43,7 @@ func TestTheLastTwoCasesOutliveTheirProcess(t *testing.T) {
 		t.Errorf("took %v for another test", got)
 	}
 	crashes := later.Take(key)
-	want := []engine.Case{{Seed: 3, Script: tape}, {Seed: 2, Guide: tape}}
+	want := []engine.Case{{Seed: 3, Script: tape}, {Seed: 2, Guide: tape, Short: true}}
 	if len(crashes) != 1 || crashes[0].Shape != shape || !reflect.DeepEqual(crashes[0].Cases, want) || !reflect.DeepEqual(crashes[0].Earlier, []uint64{1}) {
 		t.Fatalf("got %+v", crashes)
 	}

@@ -9,7 +9,8 @@ import (
 // A slot is a Shape, two entries that are written in turn, and a ring of the seeds of invented cases:
 // a goroutine that a case starts may bring the process down long after that case has ended.
 //
-// An entry is a sequence number, a seed, the lengths of a script and a guide, and their choices.
+// An entry is a sequence number, a seed, the lengths of a script and a guide, whether the case is
+// Short, and then the choices.
 const (
 	shapeSize  = 16
 	headSize   = 24
@@ -57,7 +58,10 @@ func (s *slot) note(c *engine.Case) {
 	e := entry(s.data, s.noted)
 	order.PutUint64(e[8:], c.Seed)
 	order.PutUint32(e[16:], uint32(len(c.Script)))
-	order.PutUint32(e[20:], uint32(len(c.Guide)))
+	order.PutUint16(e[20:], uint16(len(c.Guide)))
+	if e[22] = 0; c.Short {
+		e[22] = 1
+	}
 	put(put(e[headSize:], c.Script), c.Guide)
 	order.PutUint64(e, s.noted)
 }
@@ -109,8 +113,8 @@ func read(file *os.File, key uint64, index int) *Crash {
 	for n := last; n > 0 && last-n < 2; n-- {
 		e := entry(data, n)
 		script, rest := get(e[headSize:], order.Uint32(e[16:]))
-		guide, _ := get(rest, order.Uint32(e[20:]))
-		c.Cases = append(c.Cases, engine.Case{Seed: order.Uint64(e[8:]), Script: script, Guide: guide})
+		guide, _ := get(rest, uint32(order.Uint16(e[20:])))
+		c.Cases = append(c.Cases, engine.Case{Seed: order.Uint64(e[8:]), Script: script, Guide: guide, Short: e[22] == 1})
 	}
 	for back := uint64(2); back < min(last, maxSeeds); back++ {
 		if earlier := order.Uint64(seed(data, last-back)); earlier != 0 {

@@ -28,6 +28,7 @@ const (
 type clock struct {
 	now        int64
 	timers     []timer // by deadline, then by age
+	settling   []*task // each waits until no other can run
 	earlyLeft  int64
 	quietTicks int
 }
@@ -105,10 +106,13 @@ func (t *task) Time() int64 {
 	return t.s.now
 }
 
-// Sleep is time.Sleep, which always pauses.
+// Sleep is time.Sleep or, with a negative duration, synctest.Wait. It always pauses.
 func (t *task) Sleep(duration int64) {
-	t.asleep = true
-	t.s.set(timer{sleeper: t}, duration)
+	if t.asleep = true; duration < 0 {
+		t.s.settling = append(t.s.settling, t)
+	} else {
+		t.s.set(timer{sleeper: t}, duration)
+	}
 }
 
 // StartTimer starts or restarts a timer. One that is due fires at once.

@@ -192,6 +192,10 @@ func (s *scheduler) choose(t *task) *task {
 
 // idle moves the clock, as no task can run, or else ends the case.
 func (s *scheduler) idle() {
+	if len(s.settling) > 0 {
+		s.settling[0].asleep, s.settling = false, s.settling[1:]
+		return
+	}
 	if t := s.awaitsOutside(); t != nil {
 		s.lose("it waits on a channel made outside the case", t)
 		return

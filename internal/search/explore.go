@@ -71,7 +71,7 @@ func (s *Search) explore() error {
 		s.issued++
 		s.running++
 		number = s.issued
-		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number), Scheduled: s.scheduling()}
+		c := engine.Case{Seed: engine.CaseSeed(s.Seed, number), Short: s.scheduling(), Scheduled: s.scheduling()}
 		if in.MayUnwind() { // else it has no T to call Target on
 			for !s.climb.ready(number) {
 				s.settled.Wait()
@@ -120,7 +120,7 @@ func (s *Search) count(in *instance.Instance, result *engine.Result, number int)
 	if f != nil && f.Cause == engine.Refused {
 		if s.refusals++; s.refusals == maxRefusals {
 			s.found = &instance.Finding{Failure: &engine.Failure{Cause: engine.Misuse}}
-			s.found.Trace.Headline = fmt.Sprintf("Setup was rejected %d times in a row; generate only what it accepts, with tags or Draw, in place of Assume or Skip", maxRefusals)
+			s.found.Trace.Headline = fmt.Sprintf("Setup was rejected %d times in a row; generate only what it accepts, with tags or Draw, in place of Assume; to skip the test, call Skip on the outer test", maxRefusals)
 		}
 		return
 	}

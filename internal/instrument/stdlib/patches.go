@@ -70,6 +70,7 @@ var patches = map[string]patch{
 			after("func time_runtimeNano() int64 {", "if now := hegelTime(); now != 0 { return now }"),
 			after("func time_runtimeIsBubbled() bool {", "if hegelCase() != 0 { return true }"),
 			after("func timeSleep(ns int64) {", "if ns > 0 && hegelSleep(ns) { return }"),
+			after("func synctestWait() {", "if hegelSleep(-1) { return }"),
 			after("init bool\n\ttimer", "; hegel uint32"),
 			edit{
 				old: "t.modify(when, period, f, arg, 0)",

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hegel/hegel"
@@ -198,6 +200,35 @@ func TestGlobalWorkerStartedOnDemand(t *testing.T) {
 	<-global.onDemand()
 }
 
+func TestPipesStayUnderControl(t *testing.T) {
+	passesScheduled(t, &call{func() error {
+		client, server := net.Pipe()
+		defer client.Close()
+		go func() { _, _ = io.Copy(server, server) }()
+		_, err := client.Write([]byte{1})
+		if err == nil {
+			_, err = client.Read(make([]byte, 1))
+		}
+		return err
+	}})
+}
+
+func TestLongCallsFallBack(t *testing.T) {
+	var sum atomic.Int64
+	long := &call{func() error {
+		for range 11_000_000 {
+			sum.Load()
+		}
+		return nil
+	}}
+	if testing.Short() {
+		t.Skip("passes millions of points")
+	}
+	if log := passes(t, long, hegel.Cases(1), hegel.Steps(1), hegel.MaxConcurrency(1)); !strings.Contains(log, "millions of scheduling points") {
+		t.Errorf("it logged %q", log)
+	}
+}
+
 func TestNoTwoReadingsOfTheClockAreEqual(t *testing.T) {
 	passesScheduled(t, &call{func() error {
 		if first := time.Now(); !time.Now().After(first) {
@@ -242,6 +273,15 @@ func (s *sleeper) Rule_Sleep(t *hegel.T) {
 	start := time.Now()
 	if time.Sleep(time.Hour); time.Since(start) != time.Hour {
 		t.Errorf("slept for %v", time.Since(start))
+	}
+}
+
+func (*sleeper) Rule_Settle(t *hegel.T) {
+	var ran atomic.Bool
+	start := time.Now()
+	go ran.Store(true)
+	if synctest.Wait(); !ran.Load() || time.Since(start) != 0 {
+		t.Errorf("ran: %v, after %v", ran.Load(), time.Since(start))
 	}
 }
 

@@ -2,6 +2,7 @@
 package reports
 
 import (
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -106,3 +107,14 @@ func (f *Flusher) Rule_Flush() {
 func (f *Flusher) Teardown() { f.buffer.Store(nil) }
 
 func TestPanicOnItsOwnGoroutine(t *testing.T) { hegel.RunConcurrent(t, &Flusher{}, seed) }
+
+type Exiter struct{ inside atomic.Int64 }
+
+func (e *Exiter) Rule_Enter() {
+	if e.inside.Add(1) > 1 {
+		os.Exit(3)
+	}
+	e.inside.Add(-1)
+}
+
+func TestCrash(t *testing.T) { hegel.RunConcurrent(t, &Exiter{}) }
