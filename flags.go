@@ -97,7 +97,24 @@ func (s *settings) readTest(t testing.TB) {
 	if testing.Testing() && flag.Parsed() {
 		s.short, s.chatty = testing.Short(), testing.Verbose()
 	}
-	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok && !s.inBubble {
-		s.deadline, _ = t.Deadline()
+	if !s.inBubble {
+		s.deadline = deadlineOf(t)
 	}
+}
+
+var started = time.Now()
+
+// deadlineOf returns the zero time if t has no deadline.
+func deadlineOf(t testing.TB) (deadline time.Time) {
+	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+		deadline, _ = t.Deadline()
+		return deadline
+	}
+	// A wrapper that embeds testing.TB hides the method. Benchmarks and fuzzing have no deadline.
+	if f := flag.Lookup("test.timeout"); f != nil && strings.HasPrefix(t.Name(), "Test") {
+		if timeout, err := time.ParseDuration(f.Value.String()); err == nil && timeout > 0 {
+			deadline = started.Add(timeout)
+		}
+	}
+	return deadline
 }

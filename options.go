@@ -76,7 +76,8 @@ func Use[V any](g gen.Generator[V]) Option {
 }
 
 // KeepGoing makes the search use all its [Budget], and report each distinct failure, up to 20.
-// Failures are distinct if they arise at different places in the code.
+// Failures are distinct if they arise at different places in the code; the errors that one method
+// returns count as one place.
 func KeepGoing() Option {
 	return option(func(s *settings) { s.keepGoing = true })
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/hegel/hegel/internal/tb"
 )
 
-// A Pool is a field of a machine that holds values for later rules. The zero Pool is empty.
+// A Pool is a field of a machine that holds values for later rules. The zero Pool is empty,
+// and assigning it empties a pool; do not otherwise copy a pool that is in use.
 // Its values are never copied, and traces call them v1, v2 and so on.
 //
 // If V is a named type, or a pointer to one, the pool works by itself: results of type V join it,
@@ -28,11 +29,11 @@ func (p *Pool[V]) Add(v V) { p.pool.Add(v) }
 // Len returns the number of values in the pool.
 func (p *Pool[V]) Len() int { return p.pool.Len() }
 
-// All iterates over the values in the pool, in no promised order.
+// All iterates over the values that are in the pool when it starts, in no promised order.
 func (p *Pool[V]) All() iter.Seq[V] {
 	return func(yield func(V) bool) {
-		for i := 0; i < p.pool.Len(); i++ { //nolint:intrange // the loop's body may take values
-			if v, _ := p.pool.At(i).Value.(V); !yield(v) {
+		for _, e := range p.pool.Entries() {
+			if v, _ := e.Value.(V); !yield(v) {
 				return
 			}
 		}

@@ -152,3 +152,66 @@ func (m *lateAdder) Invariant_Always_AllAdded() bool { return m.numbers.Len() ==
 func TestPoolAdditionsAppearAtTheJoin(t *testing.T) {
 	expectPass(t, checkRounds(&lateAdder{}, hegel.MinConcurrency(3)))
 }
+
+type sessionID int
+
+type restarting struct {
+	ids       hegel.Pool[sessionID]
+	last      sessionID
+	restarted bool
+}
+
+func (m *restarting) Rule_Open() sessionID { m.last++; return m.last }
+
+func (m *restarting) Rule_Restart() {
+	m.restarted = m.restarted || m.last > 0
+	m.ids, m.last = hegel.Pool[sessionID]{}, 0
+}
+
+func (m *restarting) Rule_Use(id sessionID) {
+	if m.restarted && id == 1 {
+		panic("stale")
+	}
+}
+
+func TestAHandleRejoinsAPoolThatWasEmptiedByAssignment(t *testing.T) {
+	expectTrace(t, checkSeeded(&restarting{}), "Open[] Restart[] Open[] Use[1]")
+}
+
+type leasedBuffer []byte
+
+type leasing struct{ buffers hegel.Pool[leasedBuffer] }
+
+func (m *leasing) Rule_Lease(n byte) leasedBuffer { return leasedBuffer{n} }
+func (m *leasing) Rule_Write(b leasedBuffer)      { b[0]++ }
+func (m *leasing) Rule_Release(t *hegel.T)        { m.buffers.Take(t) }
+
+func TestPooledSlicesMayChange(t *testing.T) { expectPass(t, checkSeeded(&leasing{})) }
+
+type merging struct {
+	parts hegel.Pool[int]
+	count int
+}
+
+func (m *merging) Rule_New()                       { m.count++; m.parts.Add(m.count) }
+func (m *merging) Rule_Merge(a, b int)             { m.count -= 2 }
+func (m *merging) Gen_Merge(t *hegel.T) (a, b int) { return m.parts.Take(t), m.parts.Take(t) }
+func (m *merging) Pre_Merge(a, b int) bool         { return (a+b)%2 == 0 }
+func (m *merging) Invariant_Always_NoneLost() bool { return m.parts.Len() == m.count }
+
+func TestWhatARejectedGenTookGoesBack(t *testing.T) {
+	expectPass(t, checkSeeded(&merging{}))
+	expectPass(t, checkSeeded(&merging{}, hegel.Steps(2000), hegel.Cases(20))) // with large pools
+}
+
+func TestAllMayBeUsedToDrainAPool(t *testing.T) {
+	expectPass(t, hegel.CheckAll(func(t *hegel.T) bool {
+		var p hegel.Pool[int]
+		p.Add(1)
+		p.Add(2)
+		for range p.All() {
+			p.Take(t)
+		}
+		return p.Len() == 0
+	}, hegel.Cases(10)))
+}

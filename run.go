@@ -57,6 +57,9 @@ func (r *run) explore() error {
 		}
 	}
 	if idle := r.idleRules(); len(idle) == len(r.subject.Rules) && len(r.verdicts) == 0 {
+		if r.subject.Stateless {
+			return r.misuse(fmt.Sprintf("every call in %s was rejected, by an assumption or a filter; generate only what the property accepts", count(r.summary.Cases, "case")))
+		}
 		return r.misuse(fmt.Sprintf("no rule ever completed in %s: every call of %s was rejected, by a precondition, an assumption, a filter or an empty pool; "+
 			"at least one rule must be able to run on a fresh machine", count(r.summary.Cases, "case"), strings.Join(idle, ", ")))
 	}
@@ -118,7 +121,7 @@ func (r *run) conclude(v search.Verdict, origin string) (*search.Verdict, error)
 			`that is compared by identity; build the machine in Setup or in a function, or tag that field hegel:"shared". The copy's trace:` + "\n" + trace.Text())
 	}
 	trace.Context = origin
-	if from, to := stepsOf(v.Original), stepsOf(v.Finding); to < from {
+	if from, to := stepsOf(v.Original), len(v.Steps); to < from {
 		trace.Context += fmt.Sprintf(", shrunk from %s to %d", count(from, r.unit()), to)
 	}
 	if v.Unfinished {
@@ -163,6 +166,8 @@ func evidenceOf(v *search.Verdict) string {
 	switch e := v.Evidence; {
 	case v.Standing == search.Flaky:
 		return fmt.Sprintf("nondeterministic; failed %d of %s", e.Failed, count(e.Replays, "replay"))
+	case v.Late:
+		return "unconfirmed; the case that started that goroutine is not known"
 	case v.Standing == search.Unconfirmed:
 		return fmt.Sprintf("unconfirmed; it failed once, as shown, and in 0 of %s, so it is nondeterministic and not shrunk", count(e.Replays, "replay"))
 	case v.Cause == engine.Race:

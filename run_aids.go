@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/gosrc"
@@ -28,7 +29,11 @@ func (r *testRun) offerReplay(v *search.Verdict, c store.Case) {
 	for i, name := range names {
 		names[i] = "^" + regexp.QuoteMeta(name) + "$"
 	}
-	command := commandFor(v) + " -run " + quote(strings.Join(names, "/"))
+	selector := " -run "
+	if _, ok := r.t.(*testing.B); ok {
+		selector = " -run '^$' -bench "
+	}
+	command := commandFor(v) + selector + quote(strings.Join(names, "/"))
 	if v.Cause == engine.Race {
 		command += " -race"
 	}

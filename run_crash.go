@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/crash"
 	"github.com/hegel/hegel/internal/instance"
+	"github.com/hegel/hegel/internal/sched"
 	"github.com/hegel/hegel/internal/search"
 )
 
@@ -24,18 +24,10 @@ var crashLedger = sync.OnceValues(func() (*crash.Ledger, error) {
 	return crash.Open(filepath.Join(dir, "hegel"))
 })
 
-// runsOfTest counts the runs that each test in progress has begun, by the test's name.
-var runsOfTest sync.Map
-
 // crashKey tells this run from all others, even those of one machine in a loop. Cases name rules by
 // number, so they are of use only while the rules are the same.
 func (r *testRun) crashKey() crash.Key {
-	runs, known := runsOfTest.LoadOrStore(r.name, new(atomic.Int64))
-	if name := r.name; !known {
-		r.t.Cleanup(func() { runsOfTest.Delete(name) })
-	}
-	nth := fmt.Sprint(runs.(*atomic.Int64).Add(1))
-	return crash.KeyOf(append(r.subject.RuleNames(), packageDir, r.name, nth, describeRun(r.subject.Name, r.concurrent))...)
+	return crash.KeyOf(append(r.subject.RuleNames(), packageDir, r.name, fmt.Sprint(r.earlier), describeRun(r.subject.Name, r.concurrent))...)
 }
 
 // guardAgainstCrashes notes each case before it runs, until release is called.
@@ -71,7 +63,7 @@ func (r *testRun) replayCrashes(crashes []*crash.Crash, ledger *crash.Ledger, ke
 	r.say("those did not crash; if an earlier case does now, the next run shows its calls")
 	for _, c := range crashes {
 		witness, release := ledger.Witness(key, c.Shape, 1)
-		found := sift(r.shapedLike(c), c.Earlier, witness, 2*time.Second/time.Duration(len(crashes)))
+		found := sift(r.shapedLike(c), c, witness, 2*time.Second/time.Duration(len(crashes)))
 		if release(); found != nil {
 			return r.record(r.search.Refine(found), origin)
 		}
@@ -111,7 +103,7 @@ func (r *testRun) announce(subject *instance.Subject, cases []engine.Case) *inst
 
 // provoke runs a case, and again until it fails or the time has passed.
 func provoke(subject *instance.Subject, c engine.Case, d time.Duration) *instance.Finding {
-	s := search.New(subject, search.Settings{Parallel: 1})
+	s := search.New(subject, search.Settings{Parallel: 1, Scheduled: subject.Config.Concurrent && sched.Available()})
 	defer s.Close()
 	for start := time.Now(); ; {
 		if found := s.Try(c); found != nil || time.Since(start) >= d {
@@ -122,10 +114,10 @@ func provoke(subject *instance.Subject, c engine.Case, d time.Duration) *instanc
 
 // sift runs cases for up to d, and lets the goroutines of each end before the next begins.
 // If one of them crashes the process, its case is then the last that the witness saw.
-func sift(subject *instance.Subject, seeds []uint64, witness func(int, *engine.Case), d time.Duration) *instance.Finding {
+func sift(subject *instance.Subject, died *crash.Crash, witness func(int, *engine.Case), d time.Duration) *instance.Finding {
 	start := time.Now()
-	for _, seed := range seeds {
-		c, before := engine.Case{Seed: seed}, runtime.NumGoroutine()
+	for _, seed := range died.Earlier {
+		c, before := engine.Case{Seed: seed, Short: died.Cases[0].Short}, runtime.NumGoroutine()
 		witness(0, &c)
 		if found := provoke(subject, c, 0); found != nil || time.Since(start) > d {
 			return found

@@ -2,6 +2,7 @@ package hegel
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,10 +19,14 @@ func (r *testRun) replayEarlier() (done bool, err error) {
 		if err != nil {
 			return true, r.misuse("the replay token cannot be read: " + err.Error())
 		}
-		if c.Machine == r.subject.Name && c.Concurrent == r.concurrent {
-			return true, r.replayToken(c)
+		meant := describeRun(c.Machine, c.Concurrent)
+		if meant == describeRun(r.subject.Name, r.concurrent) {
+			if err := r.replayToken(c); c.Earlier == r.earlier || len(r.verdicts) > 0 {
+				return true, err
+			}
+			meant = fmt.Sprintf("run %d of that machine in its test", c.Earlier+1)
 		}
-		r.notice("the replay token is for %s, so this run of %s goes ahead as usual", describeRun(c.Machine, c.Concurrent), r.subject.Name)
+		r.notice("the replay token is for %s, so this run of %s goes ahead as usual", meant, r.subject.Name)
 	}
 	for _, entry := range r.saved.Load() {
 		if r.replaySaved(entry); r.satisfied() {
@@ -43,6 +48,7 @@ func (r *testRun) replayToken(c store.Case) error {
 	switch {
 	case err != nil:
 		return r.misuse("the replay token is stale: " + err.Error())
+	case v == nil && c.Earlier != r.earlier:
 	case v == nil:
 		r.notice("the case in the replay token no longer fails (%s)", count(evidence.Replays, "replay"))
 	default:
@@ -62,6 +68,9 @@ func (r *testRun) replaySaved(entry store.Entry) {
 		return
 	}
 	v, _, err := r.replayCase(entry.Case, "a saved failure", 200*time.Millisecond)
+	if errors.Is(err, errMisfit) && entry.Case.Earlier != r.earlier {
+		return // it is for another prototype
+	}
 	if err != nil {
 		r.notice("the saved failure %s no longer fits: %v; it is kept, so delete it if it is of no more use", path, err)
 	} else if v != nil && r.isNews(v) {
@@ -70,6 +79,8 @@ func (r *testRun) replaySaved(entry store.Entry) {
 		r.add(v)
 	}
 }
+
+var errMisfit = errors.New("its arguments or preconditions are no longer those of the machine")
 
 // replayCase returns the verdict of a stored case that still fails, or an error if it no longer fits.
 // A flaky one is tried for as long as patience allows.
@@ -92,7 +103,7 @@ func (r *testRun) replayCase(c store.Case, origin string, patience time.Duration
 	found, evidence := replayed.Finding, replayed.Evidence
 	switch {
 	case found == nil && evidence.Misfit:
-		return nil, evidence, errors.New("its arguments or preconditions are no longer those of the machine")
+		return nil, evidence, errMisfit
 	case found == nil:
 		return nil, evidence, nil
 	case found.Cause == engine.Misuse:
@@ -109,7 +120,7 @@ func (r *testRun) save(v *search.Verdict) {
 	}
 	c := store.Case{
 		Machine: r.subject.Name, Tape: v.Schedule.AppendTo(v.Tape), Rules: r.subject.RuleNames(),
-		Concurrent: r.concurrent, Flaky: v.Standing != search.Certain,
+		Concurrent: r.concurrent, Earlier: r.earlier, Flaky: v.Standing != search.Certain,
 		Notes: strings.Split(v.Trace.Text(), "\n"),
 	}
 	if path, err := r.saved.Save(c); err != nil {

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"reflect"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hegel/hegel/internal/gosrc"
@@ -14,10 +17,11 @@ import (
 // A testRun is a run with a test: it has flags, a log and saved failures.
 type testRun struct {
 	*run
-	t     testing.TB
-	name  string
-	site  gosrc.Site // if a failure is to be printed as code
-	saved store.Dir
+	t       testing.TB
+	name    string
+	earlier int        // runs of this machine in this test
+	site    gosrc.Site // if a failure is to be printed as code
+	saved   store.Dir
 	// notices must be seen even if the test passes, when go test drops its log.
 	notices []string
 
@@ -39,7 +43,7 @@ func newTestRun(t testing.TB, read reader, s *settings) *testRun {
 	}
 	r := &testRun{run: newRun(subject, s), t: t, name: t.Name()}
 	r.saved = store.At(filepath.Join(packageDir, "testdata", "hegel"), r.name, subject.Name)
-	r.keep = r.save
+	r.keep, r.earlier = r.save, countRun(t, describeRun(subject.Name, s.concurrent))
 	if s.printCode {
 		if r.site = callSite(); subject.Factory.Func == nil && !subject.Stateless {
 			r.site.Prototype = subject.Copier.Clone(subject.Factory.Prototype)
@@ -49,10 +53,27 @@ func newTestRun(t testing.TB, read reader, s *settings) *testRun {
 	return r
 }
 
+// runCounts holds an *atomic.Int64 for each kind of run in each test in progress.
+var runCounts sync.Map
+
+// countRun returns how many runs of this kind t has begun before.
+func countRun(t testing.TB, kind string) int {
+	key := [2]any{t, kind}
+	if !reflect.ValueOf(t).Comparable() {
+		key[0] = t.Name()
+	}
+	runs, known := runCounts.LoadOrStore(key, new(atomic.Int64))
+	if !known {
+		t.Cleanup(func() { runCounts.Delete(key) })
+	}
+	return int(runs.(*atomic.Int64).Add(1)) - 1
+}
+
 func test(t testing.TB, read reader, s *settings) {
 	t.Helper()
 	if r := newTestRun(t, read, s); r != nil {
 		defer r.search.Close()
+		defer r.subject.Host.Close()
 		r.report(r.find())
 	}
 }

@@ -272,3 +272,9 @@ func TestTIsSafeForManyGoroutines(t *testing.T) {
 	expectFailure(t, checkSeeded(&scripted{rule: rule}), "from a goroutine")
 	expectFailure(t, checkRounds(&scripted{rule: rule}), "from a goroutine")
 }
+
+func TestAPanicWithACyclicValueIsPrinted(t *testing.T) {
+	cycle := map[string]any{}
+	cycle["self"] = cycle
+	expectFailure(t, hegel.CheckAll(func() { panic(cycle) }), `panicked: map[string]any{"self"`)
+}

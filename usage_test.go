@@ -214,3 +214,17 @@ func TestRunInWhichNoRuleCompletesFails(t *testing.T) {
 	expectUsage(t, checkSeeded(m, hegel.Cases(3)), "no rule ever completed", "Step")
 	expectUsage(t, checkRounds(m, hegel.Cases(3)), "no rule ever completed", "Step")
 }
+
+type unnamed struct{ idler }
+
+func (unnamed) Invariant() bool     { return false }
+func (unnamed) Inv_Sorted() bool    { return false }
+func (unnamed) Always_Sorted() bool { return false }
+func (unnamed) PreIdle() bool       { return false }
+func (unnamed) PreOrder()           {}
+
+func TestChecksThatWouldNeverRunAreRefused(t *testing.T) {
+	err := hegel.Check(&unnamed{})
+	expectUsage(t, err, "Invariant_Name", "Invariant_Sorted", "Invariant_Always_Sorted", "Pre_Idle")
+	expectNoText(t, err.Error(), "PreOrder")
+}

@@ -91,6 +91,7 @@ func (r *Runner) followStep() {
 		c := r.log(0, int32(root.Value), root.Label)
 		r.follow(children)
 		r.call(c)
+		r.misfit = r.misfit || len(children) > 0 && r.main.chosen() == 0 // the rule has lost its arguments
 	default:
 		r.ahead = rest
 	}

@@ -3,12 +3,16 @@ package report
 import (
 	"fmt"
 	"reflect"
+	"sync"
 	"time"
 )
 
 // patience is how long a String method may take. One that locks what a failed rule left locked
 // never returns.
 const patience = time.Second
+
+// hungTypes holds the types whose method has hung. A failure is printed many times as it shrinks.
+var hungTypes sync.Map
 
 // methods calls users' String and Error methods, and gives up on them all once one has hung.
 type methods struct{ hung bool }
@@ -22,6 +26,9 @@ func (m *methods) call(v reflect.Value) (text string, isError, ok bool) {
 		v = v.Addr()
 	}
 	if v.Type().NumMethod() == 0 {
+		return "", false, false
+	}
+	if _, hung := hungTypes.Load(v.Type()); hung {
 		return "", false, false
 	}
 	var method func() string
@@ -43,6 +50,7 @@ func (m *methods) call(v reflect.Value) (text string, isError, ok bool) {
 	case text, ok = <-result:
 	case <-time.After(patience):
 		m.hung = true
+		hungTypes.Store(v.Type(), nil)
 	}
 	return text, isError, ok
 }

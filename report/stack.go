@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -66,4 +67,16 @@ func isStandard(f runtime.Frame) bool {
 	}
 	first, _, _ := strings.Cut(f.File, "/")
 	return !strings.Contains(first, ".") && !strings.HasSuffix(f.File, "_test.go")
+}
+
+// WithoutOwnFrames drops the lines of a message that are only a place in hegel, or in what starts
+// its goroutines. Assertion libraries list the whole stack in that form.
+func WithoutOwnFrames(message string) string {
+	_, self, _, _ := runtime.Caller(0)
+	root := strings.TrimSuffix(self, "report/stack.go")
+	return strings.Join(slices.DeleteFunc(strings.Split(message, "\n"), func(line string) bool {
+		place := strings.TrimSpace(line)
+		return strings.HasPrefix(place, root+"engine/") || strings.HasPrefix(place, root+"internal/") ||
+			strings.Contains(place, "/errgroup/errgroup.go:") && !strings.Contains(place, " ")
+	}), "\n")
 }

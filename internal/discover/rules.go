@@ -140,6 +140,13 @@ func (r *reader) configureRules() {
 }
 
 func (r *reader) attachHooks() {
+	for _, m := range r.methods {
+		for _, role := range []naming.Role{naming.Pre, naming.Gen} {
+			if bare, ok := strings.CutPrefix(m.Name, role.String()); ok && r.rules[bare] != nil && r.rules[m.Name] == nil && !r.isDeclared(m.Name) {
+				r.add(m.Pos, "%v", naming.NearMiss(m.Name, role.String()+"_"+bare))
+			}
+		}
+	}
 	for _, h := range r.hooks {
 		switch rule := r.rules[h.Bare]; {
 		case rule == nil:

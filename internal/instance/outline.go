@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/registry"
@@ -39,7 +41,7 @@ func (in *Instance) outline(failure *engine.Failure) *Finding {
 	case engine.Mismatch:
 		trace.Headline = failure.Message
 	case engine.Panic:
-		trace.Headline = fmt.Sprintf("%s panicked: %v", who, failure.Value)
+		trace.Headline = who + " panicked: " + panicText(failure.Value)
 	case engine.Goexit:
 		trace.Headline = who + " ended its goroutine, probably by Fatal or Skip on the outer *testing.T; give it a *hegel.T parameter and use that"
 	case engine.Hang:
@@ -67,16 +69,26 @@ func (in *Instance) outline(failure *engine.Failure) *Finding {
 	return f
 }
 
+func panicText(v any) string {
+	switch v.(type) {
+	case error, string:
+		return fmt.Sprint(v)
+	}
+	return report.Printer{}.Value(reflect.ValueOf(v)) // unlike fmt, it survives cycles
+}
+
 func (in *Instance) assertionHeadline(who string, f *engine.Failure) string {
-	message := f.Message
+	message := report.WithoutOwnFrames(f.Message)
 	if err, ok := f.Value.(error); ok {
 		message = fmt.Sprint(err)
 	}
 	switch {
 	case f.Late:
-		return "a goroutine failed after its case had ended, so the calls below are those of a later case: " + message
+		return "a goroutine failed after its case had ended, so any calls shown are those of a later case: " + message
 	case f.Value == false:
 		return who + " does not hold"
+	case strings.HasPrefix(message, "\n"): // as testify's do
+		return who + " failed" + message
 	case message == "":
 		return who + " failed"
 	}

@@ -39,6 +39,13 @@ func (in *Instance) Take(w *engine.Worker, c *engine.Invocation) bool {
 // Plan implements [engine.Machine].
 func (in *Instance) Plan(c *engine.Invocation) bool {
 	p := &in.plans[c.Rule]
+	if p.hooked && in.Home != nil { // a Gen_ may take from a pool, and then be rejected
+		return in.Home.Tentatively(func() bool { return in.plan(p, c) })
+	}
+	return in.plan(p, c)
+}
+
+func (in *Instance) plan(p *Plan, c *engine.Invocation) bool {
 	c.Frame = in.arenas[c.Rule].Peek()
 	if in.Dictation != nil {
 		return in.planDictated(p, c)

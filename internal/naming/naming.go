@@ -46,16 +46,22 @@ func Parse(method string) (Name, error) {
 			return Name{Role: role, Bare: method}, nil
 		}
 		if startsUpper(method) && strings.EqualFold(strings.ReplaceAll(method, "_", ""), role.String()) {
-			return Name{}, nearMiss(method, role.String())
+			return Name{}, NearMiss(method, role.String())
 		}
 	}
 	head, rest, prefixed := strings.Cut(method, "_")
+	switch {
+	case method == "Invariant":
+		return Name{}, NearMiss(method, "Invariant_Name")
+	case prefixed && head == "Always":
+		return Name{}, NearMiss(method, "Invariant_"+method)
+	}
 	for role := Rule; prefixed && role <= Ready; role++ {
 		if head == role.String() {
 			return parseSegments(method, role, strings.Split(rest, "_"))
 		}
 		if resembles(strings.ToLower(head), role) {
-			return Name{}, nearMiss(method, role.String()+"_"+rest)
+			return Name{}, NearMiss(method, role.String()+"_"+rest)
 		}
 	}
 	for _, role := range []Role{Rule, Invariant} {
@@ -63,7 +69,7 @@ func Parse(method string) (Name, error) {
 			if name, ok := strings.CutPrefix(rest, "Always"); ok && role == Invariant && startsUpper(name) {
 				rest = "Always_" + name
 			}
-			return Name{}, nearMiss(method, role.String()+"_"+rest)
+			return Name{}, NearMiss(method, role.String()+"_"+rest)
 		}
 	}
 	return Name{Bare: method}, nil
@@ -95,7 +101,7 @@ func parseInvariant(method string, segments []string) (Name, error) {
 	case segments[0] == "Always":
 		return Name{Role: Invariant, Bare: rest, Always: true}, nil
 	case rest != "" && spell.Distance(first, "always") <= 1:
-		return Name{}, nearMiss(method, "Invariant_Always_"+rest)
+		return Name{}, NearMiss(method, "Invariant_Always_"+rest)
 	}
 	return Name{Role: Invariant, Bare: strings.Join(segments, "_")}, nil
 }
@@ -104,7 +110,7 @@ func parseInvariant(method string, segments []string) (Name, error) {
 // The short prefixes lie one letter from ordinary words (Role, Get, Read), so their slips are listed.
 func resembles(word string, role Role) bool {
 	if role == Invariant {
-		return strings.HasPrefix(word, "i") && spell.Distance(word, "invariant") <= 2
+		return word == "inv" || strings.HasPrefix(word, "i") && spell.Distance(word, "invariant") <= 2
 	}
 	return word == strings.ToLower(role.String()) || slices.Contains(slips[role], word)
 }
@@ -115,7 +121,8 @@ var slips = map[Role][]string{
 	Post: {"postcond", "postcondition"},
 }
 
-func nearMiss(method, meant string) error {
+// NearMiss refuses a method whose name is close to the one that was meant.
+func NearMiss(method, meant string) error {
 	return fmt.Errorf("method %s would never be called; rename it %s or, if it is a helper, something less alike", method, meant)
 }
 

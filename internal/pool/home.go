@@ -20,6 +20,11 @@ type Home struct {
 	added   []Addition
 	room    int // what a pool is likely to need
 
+	handled []bool // by pool: whether its values are handles
+
+	tentative bool // what is taken now goes back if the call is not made
+	undo      []removal
+
 	inRound bool
 	late    backlog
 	taken   [][]claim // in this round, by worker
@@ -29,13 +34,18 @@ type Home struct {
 type Handle struct {
 	Name   int32
 	Serial uint32 // of the call that first pooled it
-	pooled int
 }
 
 // An Addition is a value that a call, or Setup, gave to Add.
 type Addition struct {
 	Serial uint32
 	Value  any
+}
+
+type removal struct {
+	pool  *Pool
+	at    int
+	entry Entry
 }
 
 type claim struct {
@@ -63,19 +73,42 @@ func (h *Home) Reset() {
 // Adopt makes p the machine's pool number i. What p holds already counts as pooled by Setup.
 func (h *Home) Adopt(i int, p *Pool, handles bool) {
 	if i == len(h.pools) {
-		h.pools = append(h.pools, p)
+		h.pools, h.handled = append(h.pools, p), append(h.handled[:i], handles)
 	} else if h.pools[i] = p; p.home == h {
 		return
 	}
+	h.settleIn(i, 0)
+}
+
+// settleIn binds pool i, whose values count as pooled by the call with the given serial number.
+func (h *Home) settleIn(i int, serial uint32) {
+	p := h.pools[i]
 	held := p.entries // perhaps a prototype's, so not to be written
-	*p = Pool{home: h, handles: handles, label: uint32(i + 1), entries: make([]Entry, 0, h.room)}
+	*p = Pool{home: h, handles: h.handled[i], label: uint32(i + 1), entries: make([]Entry, 0, h.room)}
 	for _, e := range held {
-		h.addByHand(p, e.Value, 0)
+		h.addByHand(p, e.Value, serial)
 	}
 }
 
-// Pool returns pool number i.
-func (h *Home) Pool(i int) *Pool { return h.pools[i] }
+// Pool returns pool number i, which a rule may have emptied by assigning it a new one.
+func (h *Home) Pool(i int) *Pool {
+	if h.pools[i].home != h && !h.inRound {
+		h.settleIn(i, h.runner.Main().Serial())
+	}
+	return h.pools[i]
+}
+
+// Tentatively runs plan, and puts back what it takes from pools unless it returns true.
+func (h *Home) Tentatively(plan func() bool) (kept bool) {
+	h.tentative, h.undo = true, h.undo[:0]
+	defer func() {
+		h.tentative = false
+		for i := len(h.undo) - 1; i >= 0 && !kept; i-- {
+			h.undo[i].pool.restore(h.undo[i].at, h.undo[i].entry)
+		}
+	}()
+	return plan()
+}
 
 // Handle returns what is known of a value of a handle type, or nil.
 func (h *Home) Handle(v any) *Handle { return h.handles[Key(v)] }
@@ -89,8 +122,8 @@ func (h *Home) Offer(i int, result reflect.Value, serial uint32) {
 		return
 	}
 	v := result.Interface()
-	if known := h.handle(v, serial); known.pooled == 0 {
-		h.add(h.pools[i], v, serial, known)
+	if p, known := h.Pool(i), h.handle(v, serial); !p.holds(known) {
+		h.add(p, v, serial, known)
 	}
 }
 
@@ -117,8 +150,7 @@ func (h *Home) nextName() int32 {
 func (h *Home) add(p *Pool, v any, serial uint32, known *Handle) {
 	nth := h.counts[serial]
 	h.counts[serial] = nth + 1
-	known.pooled++
-	p.insert(Entry{Value: v, Name: known.Name, id: engine.PoolID(serial, nth)})
+	p.insert(Entry{Value: v, Name: known.Name, id: engine.PoolID(serial, nth), handle: known})
 }
 
 func (h *Home) addByHand(p *Pool, v any, serial uint32) {

@@ -16,15 +16,17 @@ type Pool struct {
 	handles bool   // its values are told apart by identity, and named in traces
 	label   uint32 // of its Picks
 	entries []Entry
-	index   map[int64]int // positions by ID, once the pool is large
-	added   int           // counts values added while it has no home
+	index   map[int64]int   // positions by ID, once the pool is large
+	members map[*Handle]int // how often each handle is among the entries, likewise
+	added   int             // counts values added while it has no home
 }
 
 // An Entry is a pooled value.
 type Entry struct {
-	Value any
-	Name  int32 // 1 is v1
-	id    int64
+	Value  any
+	Name   int32 // 1 is v1
+	id     int64
+	handle *Handle
 }
 
 // Len returns the number of values.
@@ -32,6 +34,9 @@ func (p *Pool) Len() int { return len(p.entries) }
 
 // At returns entry i.
 func (p *Pool) At(i int) Entry { return p.entries[i] }
+
+// Entries returns a copy of the entries.
+func (p *Pool) Entries() []Entry { return slices.Clone(p.entries) }
 
 // ID returns the stable name of entry i.
 func (p *Pool) ID(i int) int64 { return p.entries[i].id }
@@ -64,29 +69,54 @@ const large = 64
 
 func (p *Pool) insert(e Entry) {
 	p.entries = append(p.entries, e)
-	if p.index != nil {
-		p.index[e.id] = len(p.entries) - 1
-	} else if len(p.entries) > large {
-		p.index = make(map[int64]int, 2*large)
-		for i, e := range p.entries {
-			p.index[e.id] = i
+	from := len(p.entries) - 1
+	if p.index == nil {
+		if len(p.entries) <= large {
+			return
 		}
+		p.index, p.members, from = map[int64]int{}, map[*Handle]int{}, 0
+	}
+	for i, e := range p.entries[from:] {
+		p.index[e.id] = from + i
+		p.members[e.handle]++
 	}
 }
 
 func (p *Pool) remove(i int) {
-	gone, last := p.entries[i], len(p.entries)-1
-	if p.handles {
-		p.home.handles[Key(gone.Value)].pooled--
-	}
 	if p.index == nil {
 		p.entries = slices.Delete(p.entries, i, i+1)
 		return
 	}
+	gone, last := p.entries[i], len(p.entries)-1
 	p.entries[i] = p.entries[last] // order gives way to constant time
 	p.index[p.entries[i].id] = i
 	p.entries = p.entries[:last]
 	delete(p.index, gone.id)
+	p.members[gone.handle]--
+}
+
+// restore undoes the latest remove, which took e from position i.
+func (p *Pool) restore(i int, e Entry) {
+	if p.index == nil {
+		p.entries = slices.Insert(p.entries, i, e)
+		return
+	}
+	p.insert(e)
+	last := len(p.entries) - 1
+	p.entries[i], p.entries[last] = e, p.entries[i]
+	p.index[p.entries[last].id], p.index[e.id] = last, i
+}
+
+func (p *Pool) holds(h *Handle) bool {
+	if p.members != nil {
+		return p.members[h] > 0
+	}
+	for i := range p.entries {
+		if p.entries[i].handle == h {
+			return true
+		}
+	}
+	return false
 }
 
 // Draw chooses a value for w, and removes it if take is set. If there is none it rejects the call.
@@ -100,7 +130,9 @@ func (p *Pool) Draw(w *engine.Worker, take bool) Entry {
 	i := w.Pick(p, p.label)
 	e := p.entries[i]
 	if take {
-		p.remove(i)
+		if p.remove(i); p.home != nil && p.home.tentative {
+			p.home.undo = append(p.home.undo, removal{p, i, e})
+		}
 	}
 	return e
 }

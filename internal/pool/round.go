@@ -83,7 +83,12 @@ func goroutineID() uint64 {
 }
 
 // BeginRound freezes the pools.
-func (h *Home) BeginRound() { h.inRound = true }
+func (h *Home) BeginRound() {
+	for i := range h.pools {
+		h.Pool(i)
+	}
+	h.inRound = true
+}
 
 // Returned credits a call of a round, on whose goroutine it runs, with what it has given to Add.
 func (h *Home) Returned(serial uint32) {

@@ -16,6 +16,7 @@ type Case struct {
 	Tape       engine.Tape // only Kind, Value and Depth are kept, with a Call's Label and Worker
 	Rules      []string    // indexed by the Value of each Call
 	Concurrent bool
+	Earlier    int      // how many runs of this machine came before its own, in the same test
 	Flaky      bool     // it took repeated replays to fail
 	Notes      []string // comments for people: written to files, never read back
 }

@@ -137,6 +137,13 @@ func (r *reader) readLine() error {
 		r.Concurrent = true
 	case r.accept("flaky"):
 		r.Flaky = true
+	case r.accept("run"):
+		word := r.next()
+		n, err := strconv.ParseUint(word, 10, 31)
+		if err != nil || n == 0 {
+			return fmt.Errorf(`expected a number from 1 after "run", found %.40q`, word)
+		}
+		r.Earlier = int(n) - 1
 	case r.accept("end"):
 		r.ended = true
 		if n := len(r.open) - 1; n >= 0 {

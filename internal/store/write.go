@@ -19,6 +19,9 @@ func encode(c Case, notes []string) []byte {
 	if c.Flaky {
 		w.text = append(w.text, "flaky\n"...)
 	}
+	if c.Earlier > 0 {
+		w.text = fmt.Appendf(w.text, "run %d\n", c.Earlier+1)
+	}
 	w.comments(notes)
 	for i, choice := range c.Tape {
 		w.closeTo(int(choice.Depth))

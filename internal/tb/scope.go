@@ -22,6 +22,36 @@ type Host struct {
 	// exclusive tells the test, once, that the run changes the whole process.
 	exclusive sync.Once
 	refusal   any
+
+	used   atomic.Bool // some case has had a T
+	late   sync.Mutex
+	lateTo testing.TB // the test, from the end of the run to its own
+}
+
+// Close ends the run. A goroutine that fails its T from now on fails the test, while that lasts.
+func (h *Host) Close() {
+	if !h.used.Load() {
+		return
+	}
+	passTo := func(t testing.TB) {
+		h.late.Lock()
+		defer h.late.Unlock()
+		h.lateTo = t
+	}
+	passTo(h.Test)
+	h.Test.Cleanup(func() { passTo(nil) })
+}
+
+// failLate reports whether it has passed a failure on to the test.
+func (h *Host) failLate(f *engine.Failure) bool {
+	h.late.Lock()
+	defer h.late.Unlock()
+	if h.lateTo == nil {
+		return false
+	}
+	h.lateTo.Errorf("hegel: a goroutine failed after its run had ended, at %s: %s", f.Site, f.Message)
+	h.lateTo = nil // once is enough
+	return true
 }
 
 // A Scope is one case: its context and cleanups, and a T for each worker.
@@ -37,7 +67,12 @@ type Scope struct {
 }
 
 // NewScope begins a case of runner.
-func NewScope(host *Host, runner *engine.Runner) *Scope { return &Scope{host: host, runner: runner} }
+func NewScope(host *Host, runner *engine.Runner) *Scope {
+	if !host.used.Load() {
+		host.used.Store(true)
+	}
+	return &Scope{host: host, runner: runner}
+}
 
 // A Desk is what a worker keeps from case to case for its Ts.
 type Desk struct {

@@ -94,7 +94,9 @@ func (t *T) fail(cause engine.Cause, message string) {
 	if runner.Failure() == nil {
 		f := &engine.Failure{Cause: cause, Message: message, Serial: t.worker.Serial(), Site: t.site()}
 		if t.scope.ended.Load() {
-			f.Serial, f.Late = 0, true
+			if f.Serial, f.Late = 0, true; t.scope.host.failLate(f) {
+				return
+			}
 		}
 		if runner.Fail(f) {
 			return
