@@ -309,3 +309,42 @@ func BenchmarkModelledRound(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+// A keeper keeps its argument, and hands out an object that has a lock of its own.
+type keeper struct {
+	mu    sync.Mutex
+	kept  []int
+	tally *lockedTally
+}
+
+type lockedTally struct {
+	sync.Mutex
+	counts map[int]int
+}
+
+func (k *keeper) Store(s []int) { k.mu.Lock(); defer k.mu.Unlock(); k.kept = s }
+
+func (k *keeper) Bump(n int) *lockedTally {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if len(k.kept) > 0 {
+		k.kept[0]++
+	}
+	if k.tally == nil {
+		k.tally = &lockedTally{counts: map[int]int{}}
+	}
+	k.tally.Lock()
+	defer k.tally.Unlock()
+	k.tally.counts[n]++
+	return k.tally
+}
+
+func TestKeptArgumentsAndLiveResultsRaiseNoAlarm(t *testing.T) {
+	expectPass(t, checkRounds(&struct {
+		Real  keeper `hegel:"sut"`
+		Model keeper `hegel:"model"`
+	}{}, hegel.Cases(300)))
+	expectPass(t, checkRounds(&struct {
+		Real keeper `hegel:"sut"`
+	}{}, hegel.Cases(300)))
+}

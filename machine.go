@@ -183,8 +183,10 @@ func (m machine) config(s *settings) engine.Config {
 		if !slices.Contains(groups, rule.Group) {
 			groups = append(groups, rule.Group)
 		}
-		c.Rules[i] = engine.Rule{Group: slices.Index(groups, rule.Group), Weight: rule.Weight}
-		c.Guarded = c.Guarded || rule.Spec.Pre != nil || rule.Spec.Ready != nil
+		c.Rules[i] = engine.Rule{
+			Group: slices.Index(groups, rule.Group), Weight: rule.Weight,
+			Guarded: rule.Spec.Pre != nil || rule.Spec.Ready != nil, Relied: rule.Spec.Step != nil || rule.Spec.Post != nil,
+		}
 	}
 	for _, inv := range m.registry.Invariants {
 		c.Invariants = append(c.Invariants, engine.Invariant{Always: inv.Always})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+
+	"github.com/hegel/hegel/engine"
 )
 
 // logPlan says what the run will do, and what it cannot.
@@ -22,6 +24,14 @@ func (r *testRun) logPlan() {
 	}
 	if reg.Sut != nil && r.subject.NewOracle == nil {
 		r.t.Log("hegel: with no model, a sequential run checks no results: it finds only panics, hangs and broken invariants")
+	}
+	if r.concurrent && r.maxWorkers > 1 && slices.ContainsFunc(r.subject.Config.Rules, func(rule engine.Rule) bool { return rule.Guarded }) {
+		for _, rule := range reg.Rules {
+			if post := rule.Spec.Post; post != nil {
+				r.notice("%s never overlaps a call with a Pre_ or Ready_, as %s leaves the next state open; "+
+					"to race them, let the model predict its results, or replace those conditions by results", rule.Name, post.Name)
+			}
+		}
 	}
 	if r.concurrent && !r.scheduled() && r.maxWorkers > 1 && (runtime.GOMAXPROCS(0) == 1 || runtime.NumCPU() == 1) {
 		r.t.Log("hegel: with one processor, calls hardly ever overlap, so interleavings are barely explored")
@@ -42,7 +52,12 @@ func (r *testRun) logSummary(passed bool) {
 		r.t.Logf("hegel: never completed in %s: %s", count(s.Cases, "case"), strings.Join(idle, ", "))
 	}
 	if s.Unjudged > 0 {
-		r.t.Logf("hegel: %d of %s ended early with no verdict, as %s", s.Unjudged, count(s.Cases, "case"), s.Reason)
+		text := fmt.Sprintf("%d of %s ended early with no verdict, as %s", s.Unjudged, count(s.Cases, "case"), s.Reason)
+		if 2*s.Unjudged > s.Cases {
+			r.notice("%s", text)
+		} else {
+			r.t.Log("hegel: " + text)
+		}
 	}
 	if s.CutShort {
 		r.notice("stopped after %s, as the test's deadline is near", count(s.Cases, "case"))

@@ -163,11 +163,11 @@ func TestPropertyRunsOncePerCase(t *testing.T) {
 
 func TestUnusableProperties(t *testing.T) {
 	for want, property := range map[string]any{
-		"must be a function":     &idler{},
-		"such as func":           nil,
-		"a bool or an error":     func(int) int { return 0 },
-		"cannot generate":        func(chan int) {},
-		"no rule ever completed": func(t *hegel.T) { t.SkipNow() },
+		"must be a function":                 &idler{},
+		"such as func":                       nil,
+		"a bool or an error":                 func(int) int { return 0 },
+		"cannot generate":                    func(chan int) {},
+		"every call in 3 cases was rejected": func(t *hegel.T) { t.SkipNow() },
 	} {
 		expectUsage(t, hegel.CheckAll(property, hegel.Cases(3)), want)
 	}

@@ -17,8 +17,6 @@ type Config struct {
 
 	Concurrent             bool
 	MinWorkers, MaxWorkers int
-	// Guarded says that a round is safe only as planned, so that rejecting one of its calls voids the case.
-	Guarded bool
 	// Brief lets most Short cases be far shorter than Steps.
 	Brief bool
 	// Bubble, if set, gives each case a clock of its own, which moves only when all its goroutines
@@ -33,6 +31,8 @@ type Config struct {
 type Rule struct {
 	Group  int // from 0
 	Weight int // above 0
+	// A Guarded call is safe only if the calls beside it that are Relied on take effect as planned.
+	Guarded, Relied bool
 }
 
 // An Invariant is what the engine knows of one: when to run it.

@@ -179,9 +179,19 @@ func (r *Runner) endLaneCall(w *Worker, status Status) {
 	c := &r.round()[w.at]
 	c.Status, c.End = status, r.Clock()
 	r.planned[w.at].drawTo = len(w.tape)
-	if status == Rejected && r.config.Guarded {
-		r.Fail(&Failure{Cause: Void, Message: "a call was rejected in a round that was safe only as planned"})
+	if status == Rejected && r.isReliedOn(w.at) {
+		r.Fail(&Failure{Cause: Void, Message: "a rule with a model method was rejected during a round, beside a call whose Pre_ or Ready_ counted on it; move that condition into a Pre_ on the model"})
 	}
+}
+
+func (r *Runner) isReliedOn(at int) bool {
+	round := r.round()
+	for i := range round {
+		if i != at && r.config.Rules[round[i].Rule].Guarded {
+			return r.config.Rules[round[at].Rule].Relied
+		}
+	}
+	return false
 }
 
 func (r *Runner) laneUnwound(w *Worker, panicked any) bool {

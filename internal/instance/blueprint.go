@@ -22,7 +22,9 @@ type Blueprint struct {
 	*registry.Registry
 	// Copier copies prototypes, and Snapshots arguments and results. Only the latter leaves handles alone.
 	Copier, Snapshots *deep.Copier
-	Plans             []Plan // by rule
+	// Results is Snapshots, but also leaves alone what is [Live].
+	Results *deep.Copier
+	Plans   []Plan // by rule
 
 	scope      *values.Scope // with pools
 	setupScope *values.Scope // without: they are empty until Setup has run
@@ -114,9 +116,10 @@ var (
 
 // NewBlueprint prepares all of reg that no generator bears on. [Blueprint.Using] completes it.
 func NewBlueprint(reg *registry.Registry) *Blueprint {
-	b := &Blueprint{Registry: reg, Copier: prototypes, Snapshots: snapshots}
+	b := &Blueprint{Registry: reg, Copier: prototypes, Snapshots: snapshots, Results: results}
 	if len(reg.Pools) > 0 {
 		b.Snapshots = deep.New(deep.Shared{Field: IsShared, Type: func(t reflect.Type) bool { return reg.PoolOf(t) >= 0 }})
+		b.Results = deep.New(deep.Shared{Field: IsShared, Type: b.Uncopied})
 	}
 	note := func(methods ...*registry.Method) {
 		b.usesT = b.usesT || slices.ContainsFunc(methods, func(m *registry.Method) bool { return m != nil && len(m.Given) > 0 })

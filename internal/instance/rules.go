@@ -224,6 +224,11 @@ func (in *Instance) Join(round []engine.Invocation) {
 		}
 	}
 	if in.oracle != nil && in.Runner.Failure() == nil {
+		for i := range round {
+			if c, p := &round[i], &in.Plans[round[i].Rule]; p.mutable {
+				in.snapshot(p.Params, c.Frame, p.After(c))
+			}
+		}
 		in.oracle.Judge(round)
 	}
 }
@@ -260,9 +265,17 @@ func (in *Instance) snapshotReturn(w *engine.Worker, p *Plan, c *engine.Invocati
 		}
 		return
 	}
-	in.snapshot(p.Params, c.Frame, after)
-	in.snapshot(p.Results, c.Frame, after)
-	freezer := compare.Freezer{Copier: in.Snapshots, Shared: func(t reflect.Type) bool { return in.PoolOf(t) >= 0 }}
+	if !c.Concurrent { // the system may have kept them, and other workers be using them: see Join
+		in.snapshot(p.Params, c.Frame, after)
+	}
+	for _, slot := range p.Results {
+		v := slot.Value(c.Frame)
+		if in.Mutable(slot.Type) {
+			v = in.Results.Snapshot(v)
+		}
+		slot.Value(after).Set(v)
+	}
+	freezer := compare.Freezer{Copier: in.Results, Shared: in.Uncopied}
 	w.Enter()
 	for _, slot := range p.Results {
 		if err := freezer.Freeze(slot.Value(after)); err != nil {

@@ -84,7 +84,7 @@ func (j *judge) differ(c *engine.Invocation, a answer, p *pairing) *difference {
 	}
 	for i := range a.method.Params {
 		if plan.Changeable(i) {
-			if got, want := plan.Params[i].Value(after), a.method.Params[i].Value(a.frame); !j.equal(got, want, p) {
+			if got, want := plan.Params[i].Value(after), a.method.Params[i].Value(a.frame); !j.equal(got, want, p) && !j.mayBeKept(c, i, want, p) {
 				return &difference{i + 1, got, want}
 			}
 		}
@@ -92,10 +92,31 @@ func (j *judge) differ(c *engine.Invocation, a answer, p *pairing) *difference {
 	return nil
 }
 
+// mayBeKept reports whether argument i of a call in a round is one that the specification only reads.
+// It is looked at after the round, by when a system that keeps it may rightly have changed it.
+func (j *judge) mayBeKept(c *engine.Invocation, i int, theirs reflect.Value, p *pairing) bool {
+	plan := &j.in.Plans[c.Rule]
+	return c.Concurrent && j.equal(plan.Params[i].Value(plan.Before(c)), theirs, p)
+}
+
+// overLive compares live objects, in a concurrent run, only for being there.
+type overLive struct{ *pairing }
+
+func (o overLive) Is(t reflect.Type) bool { return o.pairing.Is(t) || instance.Live(t) }
+
+func (o overLive) Match(got, want reflect.Value) bool {
+	if o.pairing.Is(got.Type()) {
+		return o.pairing.Match(got, want)
+	}
+	return got.IsZero() == (!want.IsValid() || want.IsZero())
+}
+
 // equal may lead into user code: Equal and Error methods, and iterators.
 func (j *judge) equal(got, want reflect.Value, p *pairing) (equal bool) {
 	var handles compare.Handles
-	if len(p.Pools) > 0 {
+	if j.in.Config.Concurrent {
+		handles = overLive{p}
+	} else if len(p.Pools) > 0 {
 		handles = p
 	}
 	j.in.Watch(func() { equal = compare.Equal(got, want, handles) })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hegel/hegel/internal/compare"
 	"github.com/hegel/hegel/internal/cpu"
+	"github.com/hegel/hegel/internal/instance"
 	"github.com/hegel/hegel/internal/registry"
 )
 
@@ -91,16 +92,17 @@ func (s *self) alike(a, b refusal) bool {
 
 type anyHandle struct{ *registry.Registry }
 
-func (h anyHandle) Is(t reflect.Type) bool      { return h.PoolOf(t) >= 0 }
+func (h anyHandle) Is(t reflect.Type) bool      { return h.PoolOf(t) >= 0 || instance.Live(t) }
 func (anyHandle) Match(a, b reflect.Value) bool { return a.IsZero() == b.IsZero() }
 
 func (st *stage) stopAt(odd *part) {
-	name := "Setup"
-	if odd.Serial != 0 {
-		name = st.in.Plans[odd.Rule].Name
+	if odd.Serial == 0 {
+		st.misuse("with no model, hegel replays calls on a second machine while the first is still in use, and that one's Setup failed; " +
+			"give each machine resources of its own, or add a model")
 	}
+	name := st.in.Plans[odd.Rule].Name
 	st.misuse(
-		"%[1]s is not deterministic: the same calls in the same order give it different results (map order, a clock, randomness), "+
+		"%[1]s is not deterministic: the same calls in the same order give it different results (map order, a clock, randomness, state that machines share), "+
 			"so the system cannot be its own specification; replace it with a Rule_%[1]s that returns something stable, "+
 			"turn it off with hegel:\"rule=%[1]s,weight=0\", or add a model with a Post_%[1]s", name)
 }

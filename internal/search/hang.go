@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hegel/hegel/engine"
@@ -115,7 +116,9 @@ func (r *refinement) confirmHang(hung *instance.Finding, wait time.Duration) boo
 	if r.Finding = found; hasRounds(r.Tape) || e.Replays > 1 {
 		r.Standing = Flaky
 	}
-	if wait < r.subject.Config.Timeout && found.Cause == engine.Hang {
+	if hung.Cause == engine.Deadlock && found.Cause == engine.Hang { // the proof did not come in time
+		found.Trace.Headline = strings.Replace(found.Trace.Headline, "hung: "+found.Message, "is deadlocked", 1)
+	} else if wait < r.subject.Config.Timeout && found.Cause == engine.Hang {
 		r.Trace.Footer = append(r.Trace.Footer, report.Field{Name: "before shrinking", Value: hung.Trace.Headline + ", at the same place"})
 	}
 	return true
