@@ -19,7 +19,7 @@ func commandFor(v *search.Verdict) string {
 // logScheduler says where the scheduler has fallen short.
 func (r *testRun) logScheduler() {
 	if reason := r.search.Fallback; reason != "" {
-		r.notice("the scheduler lost control of a case, so the run went on as a stress test: %s", reason)
+		r.notice("the scheduler cannot control this machine, so the run went on as a stress test: %s", reason)
 	}
 	if r.summary.LeftBehind > 0 {
 		r.notice("stopped after %s, which left %d goroutines behind; stop the system's goroutines in Teardown",

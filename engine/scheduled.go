@@ -17,6 +17,8 @@ type Account struct {
 	Story    []Turn
 	// Trace is equal for two runs that went the same way.
 	Trace uint64
+	// Calls counts those in rounds, and Points the scheduling points inside them.
+	Calls, Points int
 	// Leaked counts the goroutines that the case has left behind for good.
 	Leaked int
 }
@@ -105,7 +107,7 @@ func (r *Runner) schedulerConfig() sched.Config {
 
 // judgeScheduled turns the scheduler's verdict into a failure and an account.
 func (r *Runner) judgeScheduled(result *sched.Result) {
-	r.account = &Account{Trace: result.Trace, Leaked: result.Leaked}
+	r.account = &Account{Trace: result.Trace, Calls: result.Calls, Points: result.Points, Leaked: result.Leaked}
 	last := len(result.Schedule) - 1
 	switch result.Verdict {
 	case sched.Completed:

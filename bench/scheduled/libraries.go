@@ -49,7 +49,8 @@ func printLibraries(w io.Writer) error {
 func printSuites(w io.Writer) error {
 	fmt.Fprintln(w, "| short suite, instrumented | result |\n|---|---|")
 	for _, pattern := range []string{
-		"github.com/hashicorp/golang-lru/v2/...", "github.com/puzpuzpuz/xsync/v4", "golang.org/x/sync/...", "go.etcd.io/bbolt",
+		"github.com/hashicorp/golang-lru/v2", "github.com/hashicorp/golang-lru/v2/expirable", "github.com/hashicorp/golang-lru/v2/simplelru",
+		"github.com/puzpuzpuz/xsync/v4", "golang.org/x/sync/...", "go.etcd.io/bbolt",
 	} {
 		start := time.Now()
 		out, err := goCommand(scheduledTest, "-short", "-timeout=30m", pattern)

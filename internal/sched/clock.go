@@ -108,6 +108,7 @@ func (t *task) Time() int64 {
 
 // Sleep is time.Sleep or, with a negative duration, synctest.Wait. It always pauses.
 func (t *task) Sleep(duration int64) {
+	t.countPoint()
 	if t.asleep = true; duration < 0 {
 		t.s.settling = append(t.s.settling, t)
 	} else {

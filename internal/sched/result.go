@@ -33,6 +33,8 @@ type Result struct {
 	Schedule Schedule
 	// Trace is a hash of the points passed, in order.
 	Trace uint64
+	// Calls counts those of workers, and Points the points and sleeps of all but the main goroutine.
+	Calls, Points int
 	// Story lists the switches, if Config.Story asked. It keeps the first 10,000.
 	// A case that was stopped ends with a switch from its last goroutine to itself.
 	Story []Switch

@@ -69,6 +69,7 @@ func (t *task) moveTo(call, point int) {
 func (t *task) beginCall() (pause bool) {
 	t.moveTo(t.at.Call+1, -1)
 	t.s.waited = 0
+	t.s.result.Calls++
 	return t.Point("", true, 0)
 }
 
@@ -81,6 +82,9 @@ func (t *task) Point(place string, write bool, theMap uintptr) (pause bool) {
 	t.moveTo(t.at.Call, t.at.Point+1)
 	t.place, t.theMap, t.writes = place, theMap, write
 	s.draws, s.orders = 0, 0
+	if place != "" {
+		t.countPoint()
+	}
 
 	// Only the line's last digits count, as paths differ between machines.
 	trace := s.result.Trace ^ uint64(t.at.Goroutine+1)<<32
@@ -98,6 +102,12 @@ func (t *task) Point(place string, write bool, theMap uintptr) (pause bool) {
 	}
 	t.theMap = 0
 	return false
+}
+
+func (t *task) countPoint() {
+	if t.at.Goroutine != 0 {
+		t.s.result.Points++
+	}
 }
 
 // spend counts a point, and reports whether it was the step's last.

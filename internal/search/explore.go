@@ -19,6 +19,7 @@ const maxRefusals = 1000
 type exploration struct {
 	issued, running int
 	refusals        int
+	calls, points   int // in scheduled rounds
 	found           *instance.Finding
 	foundAt         int             // the number of its case
 	known           map[string]bool // kinds of failure to pass over
@@ -110,12 +111,8 @@ func (s *Search) count(in *instance.Instance, result *engine.Result, number int)
 		s.countTally(in.TakeTally(), result, number)
 	}
 	f := result.Failure
-	if a := result.Account; a != nil {
-		if s.leftBehind += a.Leaked; a.Escape != "" {
-			if s.fallBack(a.Escape); !f.IsVerdict() {
-				return
-			}
-		}
+	if result.Account != nil && !s.heed(result.Account) && !f.IsVerdict() {
+		return
 	}
 	if f != nil && f.Cause == engine.Refused {
 		if s.refusals++; s.refusals == maxRefusals {

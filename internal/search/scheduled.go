@@ -33,6 +33,21 @@ func (s *Search) fallBack(reason string) {
 	}
 }
 
+// pointlessCalls is how many calls may pass no scheduling point before stress is the better bet.
+const pointlessCalls = 200
+
+// heed takes in the account of an invented case, and reports whether that was under control.
+func (s *Search) heed(a *engine.Account) bool {
+	s.leftBehind += a.Leaked
+	s.calls, s.points = s.calls+a.Calls, s.points+a.Points
+	if a.Escape != "" {
+		s.fallBack(a.Escape)
+	} else if s.points == 0 && s.calls >= pointlessCalls {
+		s.fallBack("the rules run no instrumented code that shares memory")
+	}
+	return a.Escape == ""
+}
+
 // account adds the scheduler's account of the latest replay to the evidence.
 func (s *Search) account(e *Evidence, a *engine.Account) {
 	e.escape = cmp.Or(e.escape, a.Escape)

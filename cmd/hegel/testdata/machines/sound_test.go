@@ -213,6 +213,12 @@ func TestPipesStayUnderControl(t *testing.T) {
 	}})
 }
 
+func TestCodeWithoutPointsIsStressed(t *testing.T) {
+	if log := passes(t, &alone[atomic.Int64]{}, hegel.Cases(200)); !strings.Contains(log, "no instrumented code") {
+		t.Errorf("it logged %q", log)
+	}
+}
+
 func TestLongCallsFallBack(t *testing.T) {
 	var sum atomic.Int64
 	long := &call{func() error {
