@@ -15,7 +15,7 @@ import (
 // Inside reports whether the caller's clock is virtual. Only such a clock has no monotonic reading.
 func Inside() bool {
 	now := time.Now()
-	return now == now.Round(0)
+	return now == now.Round(0) //nolint:staticcheck // Equal would ignore the reading
 }
 
 // Go runs job in a new bubble, and returns at once. Goroutines that outlive the work stay blocked

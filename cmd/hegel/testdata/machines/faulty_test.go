@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/hegel/hegel"
 	"github.com/hegel/hegel/gen"
@@ -126,6 +127,15 @@ func (g *gambler) Rule_Add() int64 {
 func TestDivergenceIsFlaky(t *testing.T) {
 	err := hegel.CheckConcurrent(&gambler{}, hegel.Cases(50_000))
 	if err == nil || !strings.Contains(err.Error(), "nondeterministic") {
+		t.Error(err)
+	}
+}
+
+func TestHangOutsideTheSchedulersSight(t *testing.T) {
+	outside := make(chan bool)
+	defer close(outside)
+	err := hegel.CheckConcurrent(&call{func() error { <-outside; return nil }}, hegel.Steps(1), hegel.Timeout(100*time.Millisecond))
+	if err == nil || !strings.Contains(err.Error(), "Call hung") || !strings.Contains(err.Error(), "not scheduled: it waits on a channel made outside") {
 		t.Error(err)
 	}
 }
