@@ -47,6 +47,8 @@ type Machine interface {
 	Plan(c *Invocation) bool
 	// Admit reports whether the planned calls are safe in every order, or else which to drop.
 	Admit(round []Invocation) (drop int, ok bool)
+	// Warm fetches what Invoke will need into the cache of the caller's processor, and runs no user code.
+	Warm(c *Invocation)
 	// Invoke runs c. Calls of a round run at once, each worker's on its own goroutine.
 	// It may mark c Completed before it goes on to judge the results.
 	Invoke(w *Worker, c *Invocation)
@@ -76,6 +78,8 @@ type Case struct {
 	Patience time.Duration
 	// Hurry, if set, ends the case between two steps once it has rung.
 	Hurry *Alarm
+	// Timing says how rounds are run without the scheduler.
+	Timing Timing
 	// Crash leaves a panic unrecovered, so that a debugger stops at it.
 	Crash bool
 

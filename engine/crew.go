@@ -19,8 +19,10 @@ type crew struct {
 	procs   int
 	lanes   []lane // scratch
 
-	line    barrier
-	pace    pacer
+	line barrier
+	pace pacer
+	conductor
+	_       [cpu.CacheLine]byte
 	pending atomic.Int32 // hands yet to finish this round
 	joined  gate
 	closing bool
@@ -28,10 +30,12 @@ type crew struct {
 
 // A lane is one worker's share of a round.
 type lane struct {
-	at, end  int // its calls, as positions in the round
-	rank, of int
-	timing   random
-	begun    bool
+	from, at, end int // its calls and the next of them, as positions in the round
+	rank, of      int
+	timing        random
+	begun         bool
+	cue
+	due, now int64 // when its next call is due; when the last ended, if that was just now
 }
 
 func (r *Runner) hire() {
@@ -40,6 +44,9 @@ func (r *Runner) hire() {
 	}
 	r.procs = min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	r.joined.init()
+	if r.typical = 4 * shortestCall; r.procs > 1 {
+		r.timer = cpu.NewTimer()
+	}
 	r.hands = make([]*Worker, r.config.MaxWorkers)
 	for i := range r.hands {
 		w := &Worker{token: new(stall.Token), index: i + 1}
@@ -56,7 +63,7 @@ func (r *Runner) InRound() bool { return r.pending.Load() > 0 }
 
 // Met reports whether the latest round started as well as it could: false means that the machine
 // was too busy to run two workers at once, so that passing says little.
-func (r *Runner) Met() bool { return r.Scheduled || r.line.signal.Load() == together }
+func (r *Runner) Met() bool { return r.Scheduled || r.line.met() }
 
 // Clock returns the time by which the calls of a round are measured.
 // It is real, whatever clock the case sees, or else the scheduler's count of its readings.
@@ -73,7 +80,7 @@ func (r *Runner) release() {
 	r.lanes = r.lanes[:0]
 	for i := range round {
 		if i == 0 || round[i].Worker != round[i-1].Worker {
-			r.lanes = append(r.lanes, lane{at: i, rank: len(r.lanes)})
+			r.lanes = append(r.lanes, lane{from: i, at: i, rank: len(r.lanes)})
 		}
 		r.lanes[len(r.lanes)-1].end = i + 1
 	}
@@ -86,6 +93,7 @@ func (r *Runner) release() {
 	}
 	if !r.Scheduled {
 		r.pace.adapt(r.Met())
+		r.conduct(r.lanes, r.procs, r.Timing, random(r.dice.bits())) // dice of its own, so that calls do not depend on it
 	}
 	r.line.reset(min(n, r.procs))
 	r.pending.Store(int32(n))
@@ -110,15 +118,11 @@ func (r *Runner) release() {
 }
 
 func (r *Runner) launchHand(w *Worker) {
-	var pace *pacer
 	working := false
-	if w.index <= r.procs {
-		pace = &r.pace
-	}
 	r.launch(w.token, func() {
 		for {
 			if !working {
-				if w.gate.pass(pace); r.closing {
+				if r.rest(w); r.closing {
 					return
 				}
 			}
@@ -129,9 +133,24 @@ func (r *Runner) launchHand(w *Worker) {
 	}, func(panicked any) bool { return r.laneUnwound(w, panicked) })
 }
 
+// rest waits for w's next lane. Only hands that have a processor spin, and one more, which stands
+// by: when a call blocks it takes that processor, whose thread would otherwise sleep and be slow to wake.
+func (r *Runner) rest(w *Worker) {
+	switch {
+	case w.index <= r.procs:
+		r.pace.spin(w.gate.opensSoon)
+	case w.index == r.procs+1 && r.procs > 1:
+		r.pace.spin(w.gate.isOpen)
+	}
+	w.gate.pass()
+}
+
 // work runs what is left of w's lane.
 func (r *Runner) work(w *Worker) {
 	round := r.round()
+	if !w.begun && !r.Scheduled {
+		r.takeMark(w)
+	}
 	for ; w.at < w.end && !r.failed(); w.at++ {
 		c, p := &round[w.at], &r.planned[w.at]
 		p.drawer, p.drawFrom, p.drawTo = w, len(w.tape), len(w.tape)
@@ -141,43 +160,24 @@ func (r *Runner) work(w *Worker) {
 			if r.inside.Call(); r.failed() {
 				break
 			}
-			c.Status = Running
+			c.Status, c.Start = Running, r.Clock()
 		} else {
 			c.Status = Running
-			r.stagger(w) // as late as can be: the lines above fetch what another core wrote
+			c.Start = r.awaitCue(w)
 		}
-		c.Start = r.Clock()
 		r.machine.Invoke(w, c)
 		r.endLaneCall(w, r.returned(w))
+	}
+	if w.pause > 0 && !r.failed() {
+		r.awaitInterruption(round[w.from:w.end], r.typical)
 	}
 	r.leaveRound()
 }
 
-// The longest delays, in cycles, of a worker's first call and of its later ones. No one offset suits
-// every race, and zero is about the worst: the worker that planned the round has it in its cache,
-// and is hundreds of cycles ahead.
-var (
-	firstDelays = [8]uint64{0, 256, 1024, 1024, 1024, 2048, 2048, 8192}
-	laterDelays = [8]uint64{0, 0, 0, 0, 64, 256, 1024, 2048}
-)
-
-// stagger lines a worker's first call up with the others', and shifts each call a little.
-func (r *Runner) stagger(w *Worker) {
-	bits, delays := w.timing.bits(), &laterDelays
-	if !w.begun {
-		w.begun, delays = true, &firstDelays
-		r.line.cross(&r.pace)
-	}
-	if w.of > r.procs && bits&7 == 0 {
-		r.pace.yield() // others are waiting for a processor
-	} else if r.procs > 1 {
-		idle(int(bits >> 32 * delays[bits>>3&7] >> 32))
-	}
-}
-
 func (r *Runner) endLaneCall(w *Worker, status Status) {
 	c := &r.round()[w.at]
-	c.Status, c.End = status, r.Clock()
+	w.now = r.Clock()
+	c.Status, c.End = status, w.now
 	r.planned[w.at].drawTo = len(w.tape)
 	if status == Rejected && r.isReliedOn(w.at) {
 		r.Fail(&Failure{Cause: Void, Message: "a rule with a model method was rejected during a round, beside a call whose Pre_ or Ready_ counted on it; move that condition into a Pre_ on the model"})
@@ -213,10 +213,16 @@ func (r *Runner) leaveRound() {
 	}
 }
 
-func (r *Runner) await() { r.joined.pass(&r.pace) }
+func (r *Runner) await() {
+	r.pace.spin(r.joined.opensSoon)
+	r.joined.pass()
+}
 
 func (r *Runner) dismiss() {
-	r.closing = true
+	if r.closing = true; r.timer != nil {
+		r.timer.Close()
+		r.timer = nil
+	}
 	for i := range r.started {
 		r.hands[i+1].gate.open()
 	}

@@ -13,7 +13,7 @@ import (
 type gate struct {
 	state atomic.Int32
 	wake  chan struct{}
-	_     [64]byte // a cache line of its own
+	_     [cpu.CacheLine]byte
 }
 
 const (
@@ -30,11 +30,11 @@ func (g *gate) open() {
 	}
 }
 
-// pass spins for as long as p allows, or not at all if p is nil, and then parks.
-func (g *gate) pass(p *pacer) {
-	if p != nil {
-		p.spin(func() bool { return soon(&g.state, shut) })
-	}
+func (g *gate) isOpen() bool    { return g.state.Load() != shut }
+func (g *gate) opensSoon() bool { return soon(g.isOpen) }
+
+// pass parks until g is open.
+func (g *gate) pass() {
 	if g.state.CompareAndSwap(shut, parked) {
 		<-g.wake
 	}
@@ -44,48 +44,63 @@ func (g *gate) pass(p *pacer) {
 // A barrier holds the workers of a round until they are running at the same instant. Having all
 // arrived is not enough, since they may be taking turns on one processor.
 type barrier struct {
-	_        [64]byte
-	quorum   int32 // workers that can run at once
-	arrived  atomic.Int32
-	watching atomic.Int32 // workers that are on a processor now
-	signal   atomic.Int32
-	_        [64]byte
+	_       [cpu.CacheLine]byte
+	start   atomic.Int64 // of the round, once it is decided; odd if the workers were let go without having met
+	present atomic.Int32 // counts arrivals and watchers
+	quorum  int32        // workers that can run at once
+	_       [cpu.CacheLine]byte
 }
 
 const (
-	holding = iota
-	together
-	apart // they were let go without having met
+	watcher = 1 // a worker that is on a processor now
+	arrival = 2 * MaxWorkers
+
+	// notice is how many nanoseconds it takes every processor to hear that the round has started.
+	notice = 300
 )
 
 func (b *barrier) reset(quorum int) {
 	b.quorum = int32(quorum)
-	b.arrived.Store(0)
-	b.watching.Store(0)
-	b.signal.Store(holding)
+	b.present.Store(0)
+	b.start.Store(0)
 }
 
-func (b *barrier) cross(p *pacer) {
-	b.arrived.Add(1)
+func (b *barrier) started() bool { return b.start.Load() != 0 }
+
+func (b *barrier) met() bool {
+	start := b.start.Load()
+	return start != 0 && start&1 == 0
+}
+
+// cross returns the time at which the round starts.
+func (b *barrier) cross(p *pacer) int64 {
+	step := int32(arrival + watcher)
 	crossed := p.spin(func() bool {
-		if b.watching.Add(1) >= min(b.quorum, 2) && b.arrived.Load() >= b.quorum {
-			b.signal.CompareAndSwap(holding, together)
+		if n := b.present.Add(step); n%arrival >= min(b.quorum, 2) && n/arrival >= b.quorum && !b.started() {
+			b.start.CompareAndSwap(0, (cpu.RealTime()+notice)&^1)
 		}
-		if soon(&b.signal, holding) {
+		if step = watcher; soon(b.started) {
 			return true
 		}
-		b.watching.Add(-1)
+		b.present.Add(-watcher)
 		return false
 	})
 	if !crossed {
-		b.signal.CompareAndSwap(holding, apart)
+		b.start.CompareAndSwap(0, cpu.RealTime()|1)
 	}
+	return b.start.Load()
 }
 
-// soon reports whether v stops being old within about a microsecond.
-func soon(v *atomic.Int32, old int32) bool {
+// follow is cross for a worker that has no processor to start on, and must not take another's.
+func (b *barrier) follow(p *pacer) int64 {
+	p.spin(b.started)
+	return b.start.Load()
+}
+
+// soon reports whether something comes true within about a microsecond.
+func soon(done func() bool) bool {
 	for range 1024 {
-		if v.Load() != old {
+		if done() {
 			return true
 		}
 	}
@@ -144,19 +159,11 @@ func (p *pacer) spin(ready func() bool) bool {
 
 func (p *pacer) yield() (took time.Duration) {
 	if !p.parking.Load() {
-		start := time.Now()
+		start := cpu.RealTime()
 		runtime.Gosched()
-		if took = time.Since(start); took > timeSlice {
+		if took = time.Duration(cpu.RealTime() - start); took > timeSlice {
 			p.lostSlice.Store(true)
 		}
 	}
 	return took
-}
-
-// idle burns about n cycles.
-//
-//go:noinline
-func idle(n int) {
-	for range n {
-	}
 }

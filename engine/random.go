@@ -15,6 +15,9 @@ func (r *random) bits() uint64 {
 // below returns a number in [0, n).
 func (r *random) below(n int) int { return scale(r.bits(), n) }
 
+// chance is true n times in 16.
+func (r *random) chance(n int) bool { return r.below(16) < n }
+
 // scale maps a random word to [0, n) by its high bits, which leaves the low ones for other uses.
 func scale(word uint64, n int) int {
 	hi, _ := bits.Mul64(word, uint64(n))

@@ -12,6 +12,8 @@ type planner struct {
 	firstCall int       // where the round begins in the log
 	firstSpan int       // and on the tape
 	scratch   Tape
+	oneKey    bool // its calls take their first argument from the first that has one
+	key       Tape
 	caseMix   [2]*mix // put aside while the round has its own
 }
 
@@ -39,6 +41,13 @@ var (
 	briefLengths = [...]int{1, 1, 1, 1, 2, 2, 2, 2, 3, 3}
 )
 
+// Rounds in 16 in which:
+const (
+	roleShare = 3 // each worker keeps to one rule, as readers and writers do
+	twinShare = 4 // every worker has the rules of the first
+	keyShare  = 6 // all calls have the same first argument
+)
+
 func (r *Runner) inventRound() {
 	r.group = r.config.Rules[r.all.retry(&r.dice, r.misses)].Group
 	if r.steps < r.fillSteps {
@@ -58,14 +67,22 @@ func (r *Runner) inventRound() {
 	if r.brief {
 		lengths = &briefLengths
 	}
+	roles := r.dice.chance(roleShare)
+	twins := r.dice.chance(twinShare)
 	for worker := range workers {
 		n := lengths[r.dice.below(len(lengths))]
 		if opening {
 			n = 1
 		}
 		busy += min(n, 1)
-		for range n {
-			r.wanted = append(r.wanted, wanted{rule: r.choose(&r.groups[r.group]), serial: r.nextSerial(), worker: uint8(worker)})
+		var rule int32
+		for i := range n {
+			if twins && worker > 0 && i < len(r.wanted) && r.wanted[i].worker == 0 {
+				rule = r.wanted[i].rule
+			} else if i == 0 || !roles {
+				rule = r.choose(&r.groups[r.group])
+			}
+			r.wanted = append(r.wanted, wanted{rule: rule, serial: r.nextSerial(), worker: uint8(worker)})
 		}
 	}
 	if busy > 1 {
@@ -109,6 +126,7 @@ func (r *Runner) beginRound() {
 	if r.caseMix = r.main.blend; r.dice.below(2) == 0 {
 		r.main.blend = contention
 	}
+	r.oneKey, r.key = len(r.wanted) > 0 && r.wanted[0].script == nil && r.dice.chance(keyShare), r.key[:0]
 	slices.Reverse(r.wanted) // planRound takes them from the end
 	r.phase, r.planned = planning, r.planned[:0]
 	r.firstCall, r.firstSpan = len(r.calls), len(r.main.tape)
@@ -123,7 +141,15 @@ func (r *Runner) planRound() {
 	for len(r.wanted) > 0 {
 		want := r.wanted[len(r.wanted)-1]
 		r.wanted = r.wanted[:len(r.wanted)-1]
+		if len(r.key) > 0 {
+			want.script = r.key
+		}
 		if c := r.plan(1, want.rule, want.serial, want.script, want.worker); c != nil {
+			if first := w.start + 1; r.oneKey && len(r.key) == 0 && first < len(w.tape) {
+				r.key = append(r.key, w.tape[first:w.tape.End(first)]...)
+			} else if len(r.key) > 0 {
+				w.cursor = cursor{}
+			}
 			c.Status = Planned
 			r.planned = append(r.planned, planned{from: w.start, to: len(w.tape), rest: w.cursor})
 		}
@@ -172,6 +198,7 @@ func (r *Runner) runRound() {
 			r.settle(c, c.Status)
 		}
 	}
+	r.observe(round)
 	r.noticeRaces()
 	r.machine.Join(round)
 	r.endStep()

@@ -1,5 +1,6 @@
-// Package cpu moves threads between processors, and reads their clock.
-//
-// On a busy machine Linux may leave two threads on one processor for seconds, as that is as fair as
-// any other arrangement. Workers on such threads take turns, and never race.
+// Package cpu gives the control over processors that racing workers need: a clock that is always
+// real, a way to move a thread, and a way to interrupt one.
 package cpu
+
+// CacheLine is how many bytes processors pass between them at a time.
+const CacheLine = 64

@@ -12,6 +12,9 @@ type set [1024 / bits.UintSize]uint
 
 // Hop moves the calling thread to one of its processors, chosen at random, and leaves it as free to
 // move as it was. Where the system refuses, it does nothing.
+//
+// On a busy machine Linux may leave two threads on one processor for seconds, as that is as fair as
+// any other arrangement. Workers on such threads take turns, and never race.
 func Hop() {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
+	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/deep"
 	"github.com/hegel/hegel/internal/journal"
 	"github.com/hegel/hegel/internal/pool"
@@ -77,6 +78,7 @@ type Instance struct {
 	judged     bool // results will be compared
 	snapshots  bool // arguments and results are being copied
 
+	_ [cpu.CacheLine]byte // workers read what is above, and the main worker writes what is below
 	lifecycle
 }
 
@@ -112,7 +114,11 @@ func New(s *Subject) *Instance {
 	}
 	in.arenas = make([]call.Arena, len(s.Plans))
 	for i := range s.Plans {
-		in.arenas[i] = call.NewArena(s.Plans[i].Layout, s.Plans[i].Width())
+		layout, width := s.Plans[i].Layout, s.Plans[i].Width()
+		if s.Config.Concurrent { // workers would take turns at a cache line that their frames shared
+			width += int((cpu.CacheLine + layout.Size() - 1) / layout.Size())
+		}
+		in.arenas[i] = call.NewArena(layout, width)
 	}
 	for _, inv := range s.Invariants {
 		in.checks = append(in.checks, scratch{inv.Method, inv.Layout.New(1)})

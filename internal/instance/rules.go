@@ -157,6 +157,19 @@ func (in *Instance) Admit(round []engine.Invocation) (drop int, ok bool) {
 	return 0, true
 }
 
+// Warm implements [engine.Machine].
+func (in *Instance) Warm(c *engine.Invocation) {
+	p := &in.plans[c.Rule]
+	p.On(in.holder(p), c.Frame)
+}
+
+func (in *Instance) holder(p *Plan) raw.Addr {
+	if p.OnSut {
+		return in.sut
+	}
+	return in.Machine
+}
+
 // Invoke implements [engine.Machine].
 func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 	in.invoke(w, &in.plans[c.Rule], c)
@@ -166,10 +179,7 @@ func (in *Instance) Invoke(w *engine.Worker, c *engine.Invocation) {
 }
 
 func (in *Instance) invoke(w *engine.Worker, p *Plan, c *engine.Invocation) {
-	holder := in.Machine
-	if p.OnSut {
-		holder = in.sut
-	}
+	holder := in.holder(p)
 	if h := &in.hands[w.Index()]; h.spent == nil {
 		h.call(p.Method, holder, c.Frame)
 	} else {

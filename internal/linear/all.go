@@ -86,10 +86,7 @@ func (p path[S]) appendOrder(order []int) []int {
 
 func (s *Sweep[S]) beginStage() {
 	s.stage, s.following, s.byCut = s.following, s.stage[:0], nil
-	if len(s.memo.seen) > 64 { // clearing costs as much as the map's largest size
-		s.memo.seen = nil
-	}
-	clear(s.memo.seen)
+	s.memo.forget()
 }
 
 // advance extends every path by one op in every legal way. It returns false

@@ -1,7 +1,6 @@
 package linear
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -59,9 +58,11 @@ func (h *history) next(buf []int, c cut) []int {
 	for i, lane := range h.lanes {
 		if int(c[i]) < len(lane) && h.ops[lane[c[i]]].Start <= horizon {
 			buf = append(buf, lane[c[i]])
+			for j := len(buf) - 1; j > from && h.ops[buf[j]].End < h.ops[buf[j-1]].End; j-- {
+				buf[j], buf[j-1] = buf[j-1], buf[j]
+			}
 		}
 	}
-	slices.SortStableFunc(buf[from:], func(a, b int) int { return cmp.Compare(h.ops[a].End, h.ops[b].End) })
 	return buf
 }
 
@@ -71,33 +72,4 @@ func (c cut) appendKey(buf []byte) []byte {
 		buf = binary.AppendUvarint(buf, uint64(n))
 	}
 	return buf
-}
-
-// A memo remembers the states met at each cut.
-type memo[S any] struct {
-	keyer interface {
-		Key(buf []byte, state S) ([]byte, bool)
-	}
-	capacity int // once full, it learns nothing more; zero is no bound
-	seen     map[string]struct{}
-	buf      []byte
-}
-
-// repeats reports whether state has been met at c before, and remembers it.
-func (m *memo[S]) repeats(c cut, state S) bool {
-	key, ok := m.keyer.Key(c.appendKey(m.buf[:0]), state)
-	if !ok {
-		return false
-	}
-	m.buf = key
-	if _, ok := m.seen[string(key)]; ok {
-		return true
-	}
-	if m.seen == nil {
-		m.seen = map[string]struct{}{}
-	}
-	if !exceeds(len(m.seen)+1, m.capacity) {
-		m.seen[string(key)] = struct{}{}
-	}
-	return false
 }

@@ -58,7 +58,8 @@ func (r *rehearsal[S]) offender(state S, left int) int {
 		return nobody
 	}
 	waiting, moved := nobody, false
-	for _, op := range r.next(nil, r.cut) {
+	var room [4]int
+	for _, op := range r.next(room[:0], r.cut) {
 		if r.tries++; exceeds(r.tries, r.limit) {
 			return r.lastOfLongest()
 		}

@@ -32,6 +32,13 @@ type Method struct {
 	code     uintptr
 	// bound holds fn for each dynamic type of an interface holder. It is copied on write.
 	bound atomic.Pointer[map[reflect.Type]*call.Func]
+	usual atomic.Pointer[binding] // the first of those types that is a pointer
+}
+
+// A binding is the function to call while an interface has a certain first word.
+type binding struct {
+	table raw.Addr
+	fn    *call.Func
 }
 
 // The types of the parameters that hegel supplies.
@@ -116,27 +123,38 @@ func (m *Method) resolve(holder, frame raw.Addr) *call.Func {
 		raw.Store(frame, *raw.As[raw.Addr](holder))
 		return &m.fn
 	}
+	words, usual := raw.As[[2]raw.Addr](holder), m.usual.Load()
+	if usual != nil && usual.table == words[0] {
+		raw.Store(frame, words[1])
+		return usual.fn
+	}
 	receiver := holder.Value(m.holder).Elem()
 	if !receiver.IsValid() {
 		panic(fmt.Sprintf("%s called on a nil %v", m.Name, m.holder))
 	}
-	if receiver.Kind() != reflect.Pointer {
+	if receiver.Kind() == reflect.Pointer && usual == nil {
+		m.usual.Store(&binding{words[0], m.bind(receiver.Type())})
+	} else if receiver.Kind() != reflect.Pointer {
 		boxed := reflect.New(receiver.Type())
 		boxed.Elem().Set(receiver)
 		receiver = boxed
 	}
 	frame.Value(receiver.Type()).Set(receiver)
+	return m.bind(receiver.Type())
+}
+
+func (m *Method) bind(receiver reflect.Type) *call.Func {
 	known := m.bound.Load()
-	if known != nil && (*known)[receiver.Type()] != nil {
-		return (*known)[receiver.Type()]
+	if known != nil && (*known)[receiver] != nil {
+		return (*known)[receiver]
 	}
-	method, _ := receiver.Type().MethodByName(m.Name)
-	more := map[reflect.Type]*call.Func{receiver.Type(): new(call.Bind(method.Func, m.Layout))}
+	method, _ := receiver.MethodByName(m.Name)
+	more := map[reflect.Type]*call.Func{receiver: new(call.Bind(method.Func, m.Layout))}
 	if known != nil {
 		maps.Copy(more, *known)
 	}
 	m.bound.Store(&more)
-	return more[receiver.Type()]
+	return more[receiver]
 }
 
 // Site returns the "path/file.go:line" of m's declaration, or "" if it cannot be found.

@@ -94,6 +94,7 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 			e.fair++
 			e.fairTime += min(elapsed-before, fairShare)
 		}
+		took, failedBefore := min(elapsed-before, fairShare), e.Failed
 		before = elapsed
 		e.Misfit = e.Misfit || last.Misfit
 		if last.Account != nil {
@@ -107,6 +108,9 @@ func (s *Search) try(t trial) (found *instance.Finding, e Evidence) {
 					found = in.Finding(last)
 				}
 			}
+		}
+		if concurrent && !t.Scheduled {
+			t.Timing = s.nextTiming(t.Timing, e.Failed > failedBefore, took)
 		}
 		return t.Case, !t.enough(e, elapsed) && !past(s.ShrinkBy)
 	})

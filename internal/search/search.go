@@ -49,6 +49,7 @@ type Search struct {
 	pacing
 	leftBehind int // goroutines, by scheduled cases
 	freshSeeds int // given to replays that have no schedule
+	timings    [engine.Interrupted + 1]timingRecord
 	leaked     int // goroutines left running, not parked, by hangs
 }
 
