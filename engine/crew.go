@@ -3,6 +3,7 @@ package engine
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/stall"
@@ -17,7 +18,8 @@ type crew struct {
 	hands   []*Worker // hands[0] runs on the main goroutine
 	started int       // hands, but for the first, that have a goroutine
 	procs   int
-	lanes   []lane // scratch
+	standby *Worker // the first hand with no processor of its own, or nil
+	lanes   []lane  // scratch
 
 	line barrier
 	pace pacer
@@ -52,6 +54,9 @@ func (r *Runner) hire() {
 		w := &Worker{token: new(stall.Token), index: i + 1}
 		w.gate.init()
 		r.hands[i] = w
+	}
+	if 1 < r.procs && r.procs < len(r.hands) {
+		r.standby = r.hands[r.procs]
 	}
 	if !r.config.virtualTime() {
 		r.hands[0].token = r.main.token
@@ -109,7 +114,12 @@ func (r *Runner) release() {
 	if r.phase = racing; r.inside != nil {
 		return // each round has goroutines of its own
 	}
-	for ; r.started < n-1; r.started++ {
+	needed := n
+	if n == r.procs && r.standby != nil && rouseOn > 0 {
+		needed++
+		r.standby.gate.rouse()
+	}
+	for ; r.started < needed-1; r.started++ {
 		r.launchHand(r.hands[r.started+1])
 	}
 	for i := n - 1; i > 0; i-- {
@@ -136,14 +146,17 @@ func (r *Runner) launchHand(w *Worker) {
 // rest waits for w's next lane. Only hands that have a processor spin, and one more, which stands
 // by: when a call blocks it takes that processor, whose thread would otherwise sleep and be slow to wake.
 func (r *Runner) rest(w *Worker) {
-	switch {
-	case w.index <= r.procs:
-		r.pace.spin(w.gate.opensSoon)
-	case w.index == r.procs+1 && r.procs > 1:
-		r.pace.spin(w.gate.isOpen)
+	for passed := false; !passed; passed = w.gate.pass() {
+		if w.index <= r.procs {
+			r.pace.spin(spinFor, w.gate.opensSoon)
+		} else if w == r.standby {
+			r.pace.spin(time.Duration(standbyFor)*spinFor, w.gate.isOpen)
+		}
 	}
-	w.gate.pass()
 }
+
+const standbyFor = 10
+const rouseOn = 1
 
 // work runs what is left of w's lane.
 func (r *Runner) work(w *Worker) {
@@ -214,7 +227,7 @@ func (r *Runner) leaveRound() {
 }
 
 func (r *Runner) await() {
-	r.pace.spin(r.joined.opensSoon)
+	r.pace.spin(spinFor, r.joined.opensSoon)
 	r.joined.pass()
 }
 

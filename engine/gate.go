@@ -33,12 +33,19 @@ func (g *gate) open() {
 func (g *gate) isOpen() bool    { return g.state.Load() != shut }
 func (g *gate) opensSoon() bool { return soon(g.isOpen) }
 
-// pass parks until g is open.
-func (g *gate) pass() {
+// rouse wakes the goroutine, if it is parked, without letting it through.
+func (g *gate) rouse() {
+	if g.state.Load() == parked && g.state.CompareAndSwap(parked, shut) {
+		g.wake <- struct{}{}
+	}
+}
+
+// pass parks until g is open, or else roused, and reports which.
+func (g *gate) pass() bool {
 	if g.state.CompareAndSwap(shut, parked) {
 		<-g.wake
 	}
-	g.state.Store(shut)
+	return g.state.CompareAndSwap(opened, shut)
 }
 
 // A barrier holds the workers of a round until they are running at the same instant. Having all
@@ -75,7 +82,7 @@ func (b *barrier) met() bool {
 // cross returns the time at which the round starts.
 func (b *barrier) cross(p *pacer) int64 {
 	step := int32(arrival + watcher)
-	crossed := p.spin(func() bool {
+	crossed := p.spin(spinFor, func() bool {
 		if n := b.present.Add(step); n%arrival >= min(b.quorum, 2) && n/arrival >= b.quorum && !b.started() {
 			b.start.CompareAndSwap(0, (cpu.RealTime()+notice)&^1)
 		}
@@ -93,7 +100,7 @@ func (b *barrier) cross(p *pacer) int64 {
 
 // follow is cross for a worker that has no processor to start on, and must not take another's.
 func (b *barrier) follow(p *pacer) int64 {
-	p.spin(b.started)
+	p.spin(spinFor, b.started)
 	return b.start.Load()
 }
 
@@ -148,9 +155,9 @@ func (p *pacer) adapt(met bool) {
 }
 
 // spin tries ready for a bounded while, yielding in between so that it starves nobody.
-func (p *pacer) spin(ready func() bool) bool {
+func (p *pacer) spin(limit time.Duration, ready func() bool) bool {
 	for waited := time.Duration(0); !ready(); waited += p.yield() + time.Microsecond {
-		if waited > spinFor || p.parking.Load() {
+		if waited > limit || p.parking.Load() {
 			return false
 		}
 	}
