@@ -184,7 +184,7 @@ func (m machine) config(s *settings) engine.Config {
 			groups = append(groups, rule.Group)
 		}
 		c.Rules[i] = engine.Rule{
-			Group: slices.Index(groups, rule.Group), Weight: rule.Weight,
+			Group: slices.Index(groups, rule.Group), Weight: rule.Weight, Blocks: rule.Spec.Ready != nil,
 			Guarded: rule.Spec.Pre != nil || rule.Spec.Ready != nil, Relied: rule.Spec.Step != nil || rule.Spec.Post != nil,
 		}
 	}

@@ -33,6 +33,7 @@ type Rule struct {
 	Weight int // above 0
 	// A Guarded call is safe only if the calls beside it that are Relied on take effect as planned.
 	Guarded, Relied bool
+	Blocks          bool // it may rightly wait for another call
 }
 
 // An Invariant is what the engine knows of one: when to run it.

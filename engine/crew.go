@@ -2,8 +2,8 @@ package engine
 
 import (
 	"runtime"
+	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/hegel/hegel/internal/cpu"
 	"github.com/hegel/hegel/internal/stall"
@@ -45,6 +45,7 @@ func (r *Runner) hire() {
 		return
 	}
 	r.procs = min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	r.mayBlock = slices.ContainsFunc(r.config.Rules, func(rule Rule) bool { return rule.Blocks })
 	r.joined.init()
 	if r.typical = 4 * shortestCall; r.procs > 1 {
 		r.timer = cpu.NewTimer()
@@ -92,13 +93,14 @@ func (r *Runner) release() {
 	n := len(r.lanes)
 	// The first hands are the ones that surely overlap, so every lane must get its turn on them.
 	for i := n - 1; i > 0; i-- {
-		if j := r.dice.below(i + 1); !r.Scheduled {
+		if j := r.dice.below(i + 1); !r.Scheduled && !r.plot.wakeUp {
 			r.lanes[i], r.lanes[j] = r.lanes[j], r.lanes[i]
 		}
 	}
-	if !r.Scheduled {
+	// Timing has dice of its own, so that the calls to come do not depend on it.
+	if dice := random(r.dice.bits()); !r.Scheduled {
 		r.pace.adapt(r.Met())
-		r.conduct(r.lanes, r.procs, r.Timing, random(r.dice.bits())) // dice of its own, so that calls do not depend on it
+		r.conduct(r.lanes, r.procs, r.Timing, dice)
 	}
 	r.line.reset(min(n, r.procs))
 	r.pending.Store(int32(n))
@@ -115,7 +117,7 @@ func (r *Runner) release() {
 		return // each round has goroutines of its own
 	}
 	needed := n
-	if n == r.procs && r.standby != nil && rouseOn > 0 {
+	if n == r.procs && r.standby != nil {
 		needed++
 		r.standby.gate.rouse()
 	}
@@ -150,13 +152,10 @@ func (r *Runner) rest(w *Worker) {
 		if w.index <= r.procs {
 			r.pace.spin(spinFor, w.gate.opensSoon)
 		} else if w == r.standby {
-			r.pace.spin(time.Duration(standbyFor)*spinFor, w.gate.isOpen)
+			r.pace.spin(standbyFor, w.gate.isOpen)
 		}
 	}
 }
-
-const standbyFor = 10
-const rouseOn = 1
 
 // work runs what is left of w's lane.
 func (r *Runner) work(w *Worker) {

@@ -128,7 +128,8 @@ type pacer struct {
 
 const (
 	spinFor    = 100 * time.Microsecond // longer than planning a round, and than waking a thread
-	timeSlice  = 9 * time.Millisecond   // nearly Go's
+	standbyFor = 10 * spinFor
+	timeSlice  = 9 * time.Millisecond // nearly Go's
 	maxStretch = 512
 )
 

@@ -12,8 +12,8 @@ type planner struct {
 	firstCall int       // where the round begins in the log
 	firstSpan int       // and on the tape
 	scratch   Tape
-	oneKey    bool // its calls take their first argument from the first that has one
-	key       Tape
+	plot      plot
+	mayBlock  bool    // some rule Blocks
 	caseMix   [2]*mix // put aside while the round has its own
 }
 
@@ -22,74 +22,17 @@ type wanted struct {
 	rule   int32
 	serial uint32
 	worker uint8
+	place  uint8 // among its worker's calls
 	script Tape
 }
 
 // planned says where a call's choices are until the join puts them together.
 type planned struct {
 	from, to         int // its arguments, on the main tape
+	place            uint8
 	drawer           *Worker
 	drawFrom, drawTo int    // what it drew, on the drawer's
 	rest             cursor // what it will draw, in a replay
-}
-
-// The calls of one worker in a round. Half of all rounds are duels: most races take only two
-// workers, and two start soonest and need no more processors than a small machine has.
-var (
-	anyLengths   = [...]int{0, 1, 1, 1, 2, 2, 3, 3, 4, maxCalls}
-	duelLengths  = [...]int{1, 1, 2, 2, 3, 4, maxCalls, maxCalls, maxCalls, maxCalls}
-	briefLengths = [...]int{1, 1, 1, 1, 2, 2, 2, 2, 3, 3}
-)
-
-// Rounds in 16 in which:
-const (
-	roleShare = 3 // each worker keeps to one rule, as readers and writers do
-	twinShare = 4 // every worker has the rules of the first
-	keyShare  = 6 // all calls have the same first argument
-)
-
-func (r *Runner) inventRound() {
-	r.group = r.config.Rules[r.all.retry(&r.dice, r.misses)].Group
-	if r.steps < r.fillSteps {
-		if r.burst = maxCalls; r.brief {
-			r.burst = 1 + r.dice.below(maxCalls)
-		}
-		return
-	}
-	r.wanted = r.wanted[:0]
-	busy := 0
-	// A case opens with small rounds, since a race that the detector reports cannot be shrunk.
-	opening := r.steps-r.fillSteps < r.maxSteps/12
-	workers, lengths := r.workers, &anyLengths
-	if r.dice.below(2) == 0 {
-		workers, lengths = min(workers, 2), &duelLengths
-	}
-	if r.brief {
-		lengths = &briefLengths
-	}
-	roles := r.dice.chance(roleShare)
-	twins := r.dice.chance(twinShare)
-	for worker := range workers {
-		n := lengths[r.dice.below(len(lengths))]
-		if opening {
-			n = 1
-		}
-		busy += min(n, 1)
-		var rule int32
-		for i := range n {
-			if twins && worker > 0 && i < len(r.wanted) && r.wanted[i].worker == 0 {
-				rule = r.wanted[i].rule
-			} else if i == 0 || !roles {
-				rule = r.choose(&r.groups[r.group])
-			}
-			r.wanted = append(r.wanted, wanted{rule: rule, serial: r.nextSerial(), worker: uint8(worker)})
-		}
-	}
-	if busy > 1 {
-		r.beginRound()
-	} else {
-		r.burst = len(r.wanted)
-	}
 }
 
 func severalWorkers(calls Tape) bool {
@@ -100,7 +43,7 @@ func severalWorkers(calls Tape) bool {
 }
 
 func (r *Runner) replayRound(calls Tape) {
-	r.wanted = r.wanted[:0]
+	r.wanted, r.plot = r.wanted[:0], plot{}
 	for i := 0; i < len(calls); i = calls.End(i) {
 		c := &calls[i]
 		if !r.isCall(c) {
@@ -113,7 +56,7 @@ func (r *Runner) replayRound(calls Tape) {
 			r.misfit = true
 			continue
 		}
-		r.wanted = append(r.wanted, wanted{int32(c.Value), c.Label, c.Worker, calls[i+1 : calls.End(i)]})
+		r.wanted = append(r.wanted, wanted{rule: int32(c.Value), serial: c.Label, worker: c.Worker, script: calls[i+1 : calls.End(i)]})
 	}
 	slices.SortStableFunc(r.wanted, func(a, b wanted) int { return int(a.worker) - int(b.worker) })
 	r.beginRound()
@@ -126,7 +69,6 @@ func (r *Runner) beginRound() {
 	if r.caseMix = r.main.blend; r.dice.below(2) == 0 {
 		r.main.blend = contention
 	}
-	r.oneKey, r.key = len(r.wanted) > 0 && r.wanted[0].script == nil && r.dice.chance(keyShare), r.key[:0]
 	slices.Reverse(r.wanted) // planRound takes them from the end
 	r.phase, r.planned = planning, r.planned[:0]
 	r.firstCall, r.firstSpan = len(r.calls), len(r.main.tape)
@@ -141,17 +83,16 @@ func (r *Runner) planRound() {
 	for len(r.wanted) > 0 {
 		want := r.wanted[len(r.wanted)-1]
 		r.wanted = r.wanted[:len(r.wanted)-1]
-		if len(r.key) > 0 {
-			want.script = r.key
+		borrowed := r.borrow(want)
+		if borrowed != nil {
+			want.script = borrowed
 		}
 		if c := r.plan(1, want.rule, want.serial, want.script, want.worker); c != nil {
-			if first := w.start + 1; r.oneKey && len(r.key) == 0 && first < len(w.tape) {
-				r.key = append(r.key, w.tape[first:w.tape.End(first)]...)
-			} else if len(r.key) > 0 {
-				w.cursor = cursor{}
+			if borrowed != nil {
+				w.cursor = cursor{} // none of it is for what the call draws
 			}
 			c.Status = Planned
-			r.planned = append(r.planned, planned{from: w.start, to: len(w.tape), rest: w.cursor})
+			r.planned = append(r.planned, planned{from: w.start, to: len(w.tape), place: want.place, rest: w.cursor})
 		}
 	}
 	w.serial, w.blend = 0, r.caseMix

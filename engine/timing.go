@@ -36,10 +36,12 @@ const (
 	// Longer calls overlap with no help, and may need the processors that waiting would take.
 	longestCall = 2000
 
-	// An interruption costs as much as several rounds, so the easy races are given a head start.
-	quietRounds = 64
+	// An interruption costs as much as several rounds, so it is for races that have proved hard:
+	// one round in 16 more has one after each stretch of rounds, up to interruptShare.
+	quietRounds = 1024
+
 	// Rounds in 16:
-	interruptShare = 3
+	interruptShare = 4
 	stepShare      = 10
 	yieldShare     = 4
 )
@@ -63,7 +65,7 @@ func (c *conductor) conduct(lanes []lane, procs int, timing Timing, dice random)
 		lanes[i].yields = yields
 	}
 	spread := c.typical * spreads[dice.below(len(spreads))] / 2
-	switch interrupt := timing == Interrupted || timing == Mixed && c.rounds > quietRounds && dice.chance(interruptShare); {
+	switch interrupt := timing == Interrupted || timing == Mixed && dice.chance(min(c.rounds/quietRounds, interruptShare)); {
 	case min(procs, len(lanes)) == 1:
 	case interrupt && c.timer != nil:
 		c.aim(lanes, c.typical, &dice)
