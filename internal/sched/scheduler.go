@@ -65,7 +65,7 @@ func newScheduler(config Config) *scheduler {
 	if config.Strategy == Replay {
 		s.strategy = &replay{schedule: config.Schedule, answers: map[question]int{}}
 	} else {
-		e := &explorer{requested: config.Strategy}
+		e := &explorer{seed: config.Seed, requested: config.Strategy}
 		e.source.Seed(mix(config.Seed), config.Seed)
 		s.strategy = e
 	}

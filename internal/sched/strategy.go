@@ -41,6 +41,7 @@ const maxDecisions = 256
 
 // An explorer makes decisions at random.
 type explorer struct {
+	seed      uint64
 	source    rand.PCG
 	requested Strategy
 
@@ -146,7 +147,8 @@ func (e *explorer) shuffle(*task) int {
 	return e.intN(1 << 10)
 }
 
-func (e *explorer) reseed() int { return e.intN(1 << 30) }
+// reseed draws nothing from the source, since a lazily made map may be all that asks.
+func (e *explorer) reseed() int { return int(mix(e.seed) >> 34) }
 
 // other returns a random enabled task but t, or nil.
 func (e *explorer) other(t *task) (chosen *task) {
