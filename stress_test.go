@@ -2,7 +2,11 @@ package hegel_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -125,4 +129,54 @@ func (c *fullCrowd) Rule_Visit(t *hegel.T) {
 func TestSomeCasesFillTheSystemFirst(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	expectFailure(t, hegel.CheckConcurrent(&fullCrowd{}, hegel.MinConcurrency(3), untilItFails), "overlapped when full")
+}
+
+// A diningTable fails when the calls of one round pass four different forks around in a ring.
+type diningTable struct {
+	mu    sync.Mutex
+	right map[int64]int64
+}
+
+func (d *diningTable) Rule_Eat(left, right int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.right[left] = right
+}
+
+func (d *diningTable) Invariant_Always_NoRing() bool {
+	defer clear(d.right)
+	for start := range d.right {
+		seen := map[int64]bool{}
+		at, held := start, true
+		for ; held && !seen[at]; at, held = d.right[at] {
+			seen[at] = true
+		}
+		if held && at == start && len(seen) == 4 && !seen[0] && !seen[1] && !seen[2] {
+			return false
+		}
+	}
+	return true
+}
+
+func TestSomeRoundsPassArgumentsAroundARing(t *testing.T) {
+	table := func() *diningTable { return &diningTable{right: map[int64]int64{}} }
+	expectFailure(t, hegel.CheckConcurrent(table, hegel.MinConcurrency(4), hegel.Seed(1), hegel.Cases(10)), "NoRing")
+}
+
+func TestRunsLeaveNoTimerOpen(t *testing.T) {
+	timers := func() (n int) {
+		open, _ := filepath.Glob("/proc/self/fd/*")
+		for _, fd := range open {
+			if target, _ := os.Readlink(fd); strings.Contains(target, "timerfd") {
+				n++
+			}
+		}
+		return n
+	}
+	before := timers()
+	// Enough rounds that some are interrupted.
+	expectPass(t, hegel.CheckConcurrent(&lossyMachine{Real: lossyCounter{sound: true}}, hegel.Cases(60)))
+	if after := timers(); after != before {
+		t.Errorf("%d timers were open, and now %d are", before, after)
+	}
 }

@@ -21,6 +21,7 @@ const (
 	keyShare  = 6
 	ringShare = 2
 	wakeShare = 4
+	evenShare = 10 // the workers make equally many calls, so that each has another to meet
 )
 
 // The calls of one worker in a round. Half of all rounds are duels: most races take only two
@@ -70,9 +71,9 @@ func (r *Runner) cast() {
 	if r.brief {
 		lengths = &briefLengths
 	}
-	n := 1
+	n, even := 1, r.plot.ring || dice.chance(evenShare)
 	for worker := range workers {
-		if !opening && (worker == 0 || !r.plot.ring) {
+		if !opening && (worker == 0 || !even) {
 			n = lengths[dice.below(len(lengths))]
 		}
 		var rule int32

@@ -42,7 +42,7 @@ const (
 
 	// Rounds in 16:
 	interruptShare = 4
-	stepShare      = 10
+	stepShare      = 8
 	yieldShare     = 4
 )
 

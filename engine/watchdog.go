@@ -120,7 +120,9 @@ func (r *Runner) judgeStall(busy []*watched, still time.Duration, allStill bool)
 	if r.Spent() {
 		limit = min(limit, time.Second) // Teardown is likely to meet the same hang
 	}
+	pause := lookAfter
 	if patience > 0 {
+		pause = tick
 		limit = min(limit, max(patience, grace)) // a worker that is not parked may only lack a processor
 	}
 	switch {
@@ -141,7 +143,7 @@ func (r *Runner) judgeStall(busy []*watched, still time.Duration, allStill bool)
 		if snapshot := look(busy); snapshot.Blocked() {
 			r.giveUp(Hang, fmt.Sprintf("still waiting after %v", patience), busy, snapshot)
 		}
-	case still >= r.lookedAt+max(lookAfter, r.lookedAt/2):
+	case still >= r.lookedAt+max(pause, r.lookedAt/2):
 		earlier, snapshot := r.snapshot, look(busy)
 		r.snapshot, r.lookedAt = &snapshot, still
 		if earlier != nil && stall.Deadlocked(*earlier, snapshot) {

@@ -21,7 +21,14 @@ const (
 )
 
 // Value returns v on one line.
-func (p Printer) Value(v reflect.Value) string { return p.tree(v, lineBudget).line() }
+func (p Printer) Value(v reflect.Value) string {
+	if k := v.Kind(); reflect.Bool <= k && k <= reflect.Uintptr && v.Type().PkgPath() == "" { // most of a long trace
+		if _, named := p.name(v); !named {
+			return new(walker).scalar(v)
+		}
+	}
+	return p.tree(v, lineBudget).line()
+}
 
 // Block returns more of v than Value does, on several lines if it is long.
 func (p Printer) Block(v reflect.Value) string { return p.tree(v, blockBudget).block() }

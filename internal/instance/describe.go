@@ -137,6 +137,7 @@ func (in *Instance) describeCalls(f *Finding, p report.Printer) map[uint32]int {
 		return c.Status < engine.Running
 	})
 	position := make(map[uint32]int, len(calls))
+	f.Trace.Calls, f.Steps = slices.Grow(f.Trace.Calls, len(calls)), slices.Grow(f.Steps, len(calls))
 	for round := 0; len(calls) > 0; round++ {
 		n := 1
 		for n < len(calls) && calls[0].Concurrent && calls[n].Concurrent && calls[n].Round == calls[0].Round {
@@ -187,6 +188,7 @@ func (in *Instance) describeCall(f *Finding, p report.Printer, c *engine.Invocat
 }
 
 func (in *Instance) describeValues(p report.Printer, slots []call.Slot, frame raw.Addr) (texts []string, values []any) {
+	texts, values = slices.Grow(texts, len(slots)), slices.Grow(values, len(slots))
 	for _, slot := range slots {
 		v := slot.Value(frame)
 		values = append(values, v.Interface())
