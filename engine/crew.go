@@ -24,8 +24,9 @@ type crew struct {
 	line barrier
 	pace pacer
 	conductor
-	_       [cpu.CacheLine]byte
-	pending atomic.Int32 // hands yet to finish this round
+
+	_       [cpu.CacheLine]byte // a hand that finishes must not take the lines above from the others
+	pending atomic.Int32        // hands yet to finish this round
 	joined  gate
 	closing bool
 }

@@ -32,7 +32,8 @@ type conductor struct {
 }
 
 const (
-	shortestCall = 32
+	quickestReading = 4 // of the clock
+	shortestCall    = 32
 	// Longer calls overlap with no help, and may need the processors that waiting would take.
 	longestCall = 2000
 
@@ -117,7 +118,8 @@ func (r *Runner) awaitCue(w *Worker) int64 {
 	if w.due += w.period; w.pause > 0 {
 		return r.waitWatching(now, due)
 	}
-	for now < due {
+	// Some systems' clocks move once in a millisecond, and there the count of readings ends the wait.
+	for left := (due - now) / quickestReading; now < due && left >= 0; left-- {
 		now = cpu.RealTime()
 	}
 	return now

@@ -160,7 +160,7 @@ func (in *Instance) Admit(round []engine.Invocation) (drop int, ok bool) {
 // Warm implements [engine.Machine].
 func (in *Instance) Warm(c *engine.Invocation) {
 	p := &in.plans[c.Rule]
-	p.On(in.holder(p), c.Frame)
+	p.Warm(in.holder(p), c.Frame)
 }
 
 func (in *Instance) holder(p *Plan) raw.Addr {

@@ -114,6 +114,13 @@ func (m *Method) On(holder, frame raw.Addr) *call.Func {
 	return &m.fn
 }
 
+// Warm touches the memory that [Method.On] will. The holder may still be a nil interface.
+func (m *Method) Warm(holder, frame raw.Addr) {
+	if m.kind != reflect.Interface || !raw.As[raw.Addr](holder).IsNil() {
+		m.On(holder, frame)
+	}
+}
+
 // resolve is [Method.On] where the address of the holder is not itself the receiver.
 func (m *Method) resolve(holder, frame raw.Addr) *call.Func {
 	switch m.kind {
