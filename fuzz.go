@@ -1,6 +1,7 @@
 package hegel
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -22,7 +23,7 @@ func Fuzz(f *testing.F, machine any, opts ...Option) {
 	r := newTestRun(f, machineOrProperty(machine), newSettings(opts, false))
 	f.Cleanup(r.search.Close)
 	_, err := r.replayEarlier()
-	r.report(err)
+	r.report(cmp.Or(err, r.requireProgress()))
 	for _, seed := range seedCorpus(len(r.subject.Rules), r.steps) {
 		f.Add(seed)
 	}
@@ -43,7 +44,7 @@ func Fuzz(f *testing.F, machine any, opts ...Option) {
 			r.report(nil)
 		}
 		r.search.ShrinkBy = time.Now().Add(5 * time.Second) // the fuzzer gives an input ten
-		err := r.record(r.search.Refine(found), "found by fuzzing")
+		err := r.record(r.search.Refine(found), "a fuzz input")
 		if err == nil {
 			verdicts[found.Kind] = r.verdicts
 		}
@@ -66,6 +67,20 @@ func (l located) Error(args ...any) {
 func (l located) Fatal(args ...any) {
 	l.Error(args...)
 	l.FailNow()
+}
+
+// requireProgress refuses a machine that no input could move, as a search would. It tries a few
+// invented cases, and leaves their failures for the fuzzer to find.
+func (r *run) requireProgress() error {
+	const cases = 100
+	for n := range cases {
+		found := r.search.Try(engine.Case{Seed: engine.CaseSeed(0, n+1)})
+		if r.summary = r.search.Summary; found != nil || len(r.idleRules()) < len(r.subject.Rules) {
+			return nil
+		}
+	}
+	r.summary.Cases = cases
+	return r.noProgress()
 }
 
 // seedCorpus returns a call of each rule, and some longer cases. They are the same in every run,

@@ -34,7 +34,7 @@ func TestAFuzzersFindIsShrunkSavedAndReplayed(t *testing.T) {
 
 	const pull, turn = "\xfe\x00", "\xfe\x01"
 	addInput(t, p, "FuzzSafe", "unused"+pull+"\x70"+turn+"\x51\x6b"+turn+"abc"+pull+"\x02"+pull+"\xd0\xd1\x04"+turn)
-	found := p.Run("FuzzSafe").Fails("fuzzed_test.go:20: hegel: ", "(found by fuzzing, shrunk from 5 steps to 2)",
+	found := p.Run("FuzzSafe").Fails("fuzzed_test.go:20: hegel: ", "(a fuzz input, shrunk from 5 steps to 2)",
 		"1  Turn(81, 107)", "2  Pull(11)", "saved:  testdata/hegel/FuzzSafe/", "replay: go test -run '^FuzzSafe$' ")
 	if err := os.RemoveAll(filepath.Join(p.Dir, "testdata", "fuzz")); err != nil {
 		t.Fatal(err)

@@ -25,3 +25,14 @@ func TestAWrappedTestKeepsItsDeadline(t *testing.T) {
 func TestAFailureAfterTheRunFailsTheTest(t *testing.T) {
 	gotest.Build(t, "testdata/repeated").Run("TestLate").Fails("after its run had ended", "too late")
 }
+
+func TestManyRunsShareOneDeadline(t *testing.T) {
+	t.Parallel()
+	gotest.Build(t, "testdata/repeated").Run("TestManyBudgets", "-test.timeout=8s").Passes("deadline is near")
+}
+
+func TestFuzzAndReplayRefuseToTestNothing(t *testing.T) {
+	p := gotest.Build(t, "testdata/repeated")
+	p.Run("FuzzStuck").Fails("no rule ever completed")
+	p.Run("TestEmptyReplay").Fails("the script tests nothing")
+}

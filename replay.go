@@ -74,7 +74,10 @@ func replay(t testing.TB, machine any, write func(*Script), s *settings) {
 		r.report(err)
 		return
 	}
-	if skipped := dictation.Skipped(); len(skipped) > 0 {
+	if skipped := dictation.Skipped(); len(skipped) > 0 && len(skipped) == written.written.Len() {
+		r.report(r.misuse("the script tests nothing: each of its calls was left out, as a precondition was false or a pooled value missing; mend or delete it"))
+		return
+	} else if len(skipped) > 0 {
 		r.notice("left out, as a precondition was false or a pooled value missing: %s", strings.Join(skipped, ", "))
 	}
 	r.report(nil)

@@ -56,14 +56,19 @@ func (r *run) explore() error {
 			return err
 		}
 	}
-	if idle := r.idleRules(); len(idle) == len(r.subject.Rules) && len(r.verdicts) == 0 {
-		if r.subject.Stateless {
-			return r.misuse(fmt.Sprintf("every call in %s was rejected, by an assumption or a filter; generate only what the property accepts", count(r.summary.Cases, "case")))
-		}
-		return r.misuse(fmt.Sprintf("no rule ever completed in %s: every call of %s was rejected, by a precondition, an assumption, a filter or an empty pool; "+
-			"at least one rule must be able to run on a fresh machine", count(r.summary.Cases, "case"), strings.Join(idle, ", ")))
+	if len(r.idleRules()) == len(r.subject.Rules) && len(r.verdicts) == 0 {
+		return r.noProgress()
 	}
 	return nil
+}
+
+func (r *run) noProgress() error {
+	cases := count(r.summary.Cases, "case")
+	if r.subject.Stateless {
+		return r.misuse(fmt.Sprintf("every call in %s was rejected, by an assumption or a filter; generate only what the property accepts", cases))
+	}
+	return r.misuse(fmt.Sprintf("no rule ever completed in %s: every call of %s was rejected, by a precondition, an assumption, a filter or an empty pool; "+
+		"at least one rule must be able to run on a fresh machine", cases, strings.Join(r.idleRules(), ", ")))
 }
 
 // maxFailures is the most that one run reports.
@@ -164,6 +169,8 @@ func usageSite(trace *report.Trace) string {
 
 func evidenceOf(v *search.Verdict) string {
 	switch e := v.Evidence; {
+	case v.Standing == search.Flaky && e.Failed == e.Replays:
+		return fmt.Sprintf("may depend on timing; failed %d of %s", e.Failed, count(e.Replays, "replay"))
 	case v.Standing == search.Flaky:
 		return fmt.Sprintf("nondeterministic; failed %d of %s", e.Failed, count(e.Replays, "replay"))
 	case v.Late:

@@ -80,13 +80,13 @@ func (s *settings) search() search.Settings {
 	return out
 }
 
-// beforeDeadline returns the time that leaves one part in so many of the test's remaining time,
-// or atMost if that is less.
+// beforeDeadline returns the time that leaves one part in so many of the test binary's time,
+// or atMost if that is less. It is the same for every run, or each would use up what the last left.
 func (s *settings) beforeDeadline(parts, atMost time.Duration) time.Time {
 	if s.deadline.IsZero() {
 		return time.Time{}
 	}
-	return s.deadline.Add(-min(time.Until(s.deadline)/parts, atMost))
+	return s.deadline.Add(-min(s.deadline.Sub(started)/parts, atMost))
 }
 
 func (s *settings) String() string {

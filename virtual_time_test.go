@@ -144,3 +144,40 @@ type fatalKeeper struct {
 }
 
 func (f *fatalKeeper) Fatal(args ...any) { f.text = fmt.Sprint(args...) }
+
+func TestVirtualTimeHasAnEnd(t *testing.T) {
+	expectUsage(t, checkSeeded(&scripted{rule: func(*hegel.T) { time.Sleep(30 * 365 * 24 * time.Hour) }}, hegel.VirtualTime()), "bound how long")
+}
+
+type stamp struct{ until time.Time }
+
+func (s *stamp) Mark()       { s.until = time.Now().Add(time.Minute) }
+func (s *stamp) Fresh() bool { return time.Now().Before(s.until) }
+
+type lockedStamp struct {
+	sync.Mutex
+	stamp stamp
+}
+
+func (l *lockedStamp) Mark()       { l.Lock(); defer l.Unlock(); l.stamp.Mark() }
+func (l *lockedStamp) Fresh() bool { l.Lock(); defer l.Unlock(); return l.stamp.Fresh() }
+
+type clockWaiter struct {
+	Real lockedStamp `hegel:"sut"`
+}
+
+func (*clockWaiter) Rule_Wait() { time.Sleep(time.Hour) }
+
+func TestALeapOfTheClockIsNoVerdict(t *testing.T) {
+	type modelled struct {
+		clockWaiter
+		Model stamp `hegel:"model"`
+	}
+	type grouped struct {
+		modelled
+		_ struct{} `hegel:"rule=Wait,group=clock"`
+	}
+	expectUsage(t, checkRounds(&clockWaiter{}, hegel.VirtualTime(), hegel.Cases(10_000)), "cannot be its own specification", "add a model")
+	expectUsage(t, checkRounds(&modelled{}, hegel.VirtualTime(), hegel.Cases(10_000)), "virtual time passed", "a group of their own")
+	expectPass(t, checkRounds(&grouped{}, hegel.VirtualTime()))
+}

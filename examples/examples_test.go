@@ -4,6 +4,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,6 +23,10 @@ func TestTheREADMEShowsARealFailure(t *testing.T) {
 		t.Fatal("the README has no output of TestSet")
 	}
 	got := gotest.Build(t, "set", "-tags=bugs").Run("TestSet", "-hegel.seed=1").Fails().Output
+	got = regexp.MustCompile(`:\d+`).ReplaceAllStringFunc(got, func(line string) string {
+		n, _ := strconv.Atoi(line[1:])
+		return ":" + strconv.Itoa(n-2) // the README leaves out the build tag
+	})
 	if want := gotest.Normalize(string(shown[1])); !strings.Contains(gotest.Normalize(got), want) {
 		t.Errorf("the README shows:\n%s\nbut the test prints:\n%s", want, got)
 	}

@@ -65,7 +65,7 @@ type Instance struct {
 	Original bool
 
 	plans      []Plan      // the Blueprint's, nearer to hand
-	attended   bool        // calls are copied, timed, dictated or announced
+	attended   bool        // calls are copied, timed, dictated or announced, or on virtual time
 	mould      *deep.Mould // of the prototype
 	oracle     Oracle
 	hands      []hand // by worker

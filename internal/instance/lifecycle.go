@@ -36,7 +36,7 @@ func (in *Instance) Setup() {
 	in.lifecycle = lifecycle{settings: in.settings[:0]}
 	in.Machine, in.scope = raw.Addr{}, nil
 	in.snapshots = in.judged || in.Runner.Replaying()
-	in.attended = in.snapshots || in.Host.Counting || in.Dictation != nil || in.Announce != nil
+	in.attended = in.snapshots || in.Host.Counting || in.Dictation != nil || in.Announce != nil || in.Config.Bubble != nil
 	for i := range in.arenas {
 		in.arenas[i].Reset()
 	}

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
@@ -185,10 +186,16 @@ func (in *Instance) invoke(w *engine.Worker, p *Plan, c *engine.Invocation) {
 	} else {
 		h.callTimed(p.Method, holder, c)
 	}
+	if in.Config.Bubble != nil && time.Now().Year() > lastVirtualYear {
+		w.Misuse("the virtual clock has passed the year %d, and Go's ends in 2262; bound how long rules sleep, with a smaller type or hegel.Use", lastVirtualYear)
+	}
 	if (!p.plain || in.judged) && !w.Rejecting() {
 		in.conclude(w, p, c)
 	}
 }
+
+// lastVirtualYear keeps clear of the end of a bubble's clock, where a sleep kills the process.
+const lastVirtualYear = 2200
 
 // conclude keeps and judges what a call has returned.
 func (in *Instance) conclude(w *engine.Worker, p *Plan, c *engine.Invocation) {

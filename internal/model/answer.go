@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/call"
@@ -18,6 +19,7 @@ type judge struct {
 	in          *instance.Instance
 	ledger      ledger
 	translation translation // reused, as a new one would be on the heap
+	clockWas    time.Time   // see noteClock
 	// verdict is kept for the report.
 	verdict *verdict
 }

@@ -83,6 +83,7 @@ func (o *oracle) Judge(calls []engine.Invocation) {
 	if len(o.ops) == 0 {
 		return
 	}
+	o.requireStillClock()
 	o.detach()
 	result := o.sweep.All(o.ops, o.states, stepper{o}, linear.Limits{Steps: maxModelSteps, States: maxOpenStates})
 	switch {

@@ -69,6 +69,7 @@ func (st stepper) Try(s *state, op int) (*state, linear.Outcome) {
 }
 
 func (o *oracle) Admit(round []engine.Invocation) (drop int, ok bool) {
+	o.noteClock()
 	if drop = o.calm(round); drop >= 0 {
 		return drop, false
 	}

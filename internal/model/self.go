@@ -76,6 +76,7 @@ func NewSelf(in *instance.Instance) instance.Oracle {
 }
 
 func (s *self) Begin() {
+	s.noteClock()
 	s.ledger.reset()
 	s.play = &play{setup: part{choices: s.in.Runner.SetupChoices(), added: addedBy(s.in, 0)}}
 	s.witness, s.verdict, s.clock, s.began = &order{}, nil, 0, s.stage.rehearsed
@@ -188,6 +189,10 @@ func (r *rehearser) Step(o *order, op int) (*order, bool) {
 }
 
 func (s *self) fail(longest *order, next []*part, outcomes []outcome) {
+	if s.clockLeapt() {
+		s.misuse("virtual time passed during a case, and the calls that hegel replays to check it share that clock, " +
+			"so the system cannot be its own specification; add a model")
+	}
 	v := &verdict{ordered: true}
 	for _, p := range longest.parts() {
 		v.order = append(v.order, p.Serial)

@@ -60,6 +60,9 @@ func (s *Script) Call(rule string, args []any) *Cue {
 	return s.cues[len(s.cues)-1]
 }
 
+// Len returns the number of calls.
+func (s *Script) Len() int { return len(s.cues) }
+
 // Round adds the calls that each function makes, as those of one worker.
 func (s *Script) Round(workers []func()) {
 	s.nested = s.nested || s.round > 0

@@ -36,3 +36,18 @@ func TestLate(t *testing.T) {
 	close(over)
 	wg.Wait()
 }
+
+func TestManyBudgets(t *testing.T) {
+	for range 200 {
+		hegel.Run(t, &bounded{0}, hegel.Budget(time.Hour))
+	}
+}
+
+type stuck struct{}
+
+func (stuck) Rule_Go()     {}
+func (stuck) Pre_Go() bool { return false }
+
+func FuzzStuck(f *testing.F) { hegel.Fuzz(f, &stuck{}) }
+
+func TestEmptyReplay(t *testing.T) { hegel.Replay(t, &stuck{}, func(s *hegel.Script) { s.Call("Go") }) }
