@@ -16,10 +16,11 @@ type facts struct {
 	pkg     *types.Package
 	info    *types.Info
 	exposed map[types.Object]bool // locals that another goroutine may see change
+	tries   bool                  // whether the package calls TryLock or TryRLock
 }
 
-func newFacts(pkg *types.Package, info *types.Info, syntax *ast.File) facts {
-	f := facts{pkg, info, map[types.Object]bool{}}
+func newFacts(pkg *types.Package, info *types.Info, syntax *ast.File, tries bool) facts {
+	f := facts{pkg, info, map[types.Object]bool{}, tries}
 	assigned, captured := map[types.Object]bool{}, map[types.Object]bool{}
 	ast.PreorderStack(syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
@@ -82,14 +83,37 @@ func (f facts) root(e ast.Expr) types.Object {
 	return nil
 }
 
-// is reports whether the type of e is a T underneath.
+// is reports whether the type of e is a T underneath, whatever its type arguments.
 func is[T types.Type](f facts, e ast.Expr) bool {
 	t := f.info.Types[e].Type
 	if t == nil {
 		return false
 	}
-	_, ok := t.Underlying().(T)
-	return ok
+	all := []types.Type{t.Underlying()}
+	if _, generic := types.Unalias(t).(*types.TypeParam); generic {
+		all = terms(t)
+	}
+	return len(all) > 0 && !slices.ContainsFunc(all, func(t types.Type) bool {
+		_, ok := t.(T)
+		return !ok
+	})
+}
+
+// terms lists the underlying types that a constraint names.
+func terms(constraint types.Type) (all []types.Type) {
+	switch t := constraint.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			all = append(all, terms(embedded)...)
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			all = append(all, terms(term.Type())...)
+		}
+	default:
+		all = append(all, t)
+	}
+	return all
 }
 
 // shared reports whether e names memory that another goroutine may reach.
@@ -149,10 +173,19 @@ func (f facts) opaque(call *ast.CallExpr) bool {
 }
 
 // unlocks reports whether a call releases a lock. A switch just before that shows
-// nothing that a switch at the next point does not.
+// nothing that a switch at the next point does not, except to TryLock.
 func (f facts) unlocks(call *ast.CallExpr) bool {
 	fn, ok := f.callee(call).(*types.Func)
-	return ok && fn.Pkg() != nil && fn.Pkg().Path() == "sync" && strings.HasSuffix(fn.Name(), "Unlock")
+	return ok && !f.tries && fn.Pkg() != nil && fn.Pkg().Path() == "sync" && strings.HasSuffix(fn.Name(), "Unlock")
+}
+
+func triesLocks(info *types.Info) bool {
+	for e := range info.Selections {
+		if e.Sel.Name == "TryLock" || e.Sel.Name == "TryRLock" {
+			return true
+		}
+	}
+	return false
 }
 
 // typed reports whether e is one value whose type does not depend on its context,

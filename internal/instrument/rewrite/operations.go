@@ -13,6 +13,8 @@ type operation struct {
 	node ast.Node
 	// operand is the map of a map access.
 	operand ast.Expr
+	// inputs are what a map access evaluates first: its key, and what it stores.
+	inputs []ast.Expr
 }
 
 type kind int
@@ -62,7 +64,7 @@ func (f facts) operations(n ast.Node) []operation {
 		case *ast.IndexExpr:
 			if is[*types.Map](f, e.X) {
 				walk(e.X, e.Index)
-				ops = append(ops, operation{mapRead, e, e.X})
+				ops = append(ops, operation{mapRead, e, e.X, []ast.Expr{e.Index}})
 				return false
 			}
 		}
@@ -81,6 +83,10 @@ func (f facts) callOperations(call *ast.CallExpr) []operation {
 	builtin, isBuiltin := f.callee(call).(*types.Builtin)
 	switch {
 	case f.info.Types[call.Fun].IsType():
+		// A slice's elements are copied to a string or an array.
+		if is[*types.Slice](f, call.Args[0]) && (is[*types.Basic](f, call) || is[*types.Array](f, call)) {
+			return []operation{{kind: access, node: call}}
+		}
 		return nil
 	case !isBuiltin && f.opaque(call):
 		return []operation{{kind: opaqueCall, node: call}}
@@ -89,59 +95,32 @@ func (f facts) callOperations(call *ast.CallExpr) []operation {
 	}
 	switch name := builtin.Name(); {
 	case (name == "delete" || name == "clear") && is[*types.Map](f, call.Args[0]):
-		return []operation{{mapWrite, call, call.Args[0]}}
+		return []operation{{mapWrite, call, call.Args[0], call.Args[1:]}}
 	case name == "close":
 		return []operation{{kind: opaqueCall, node: call}}
 	case name == "copy" || name == "clear" || name == "delete",
+		name == "append" && call.Ellipsis.IsValid() && is[*types.Slice](f, call.Args[1]),
 		name == "len" && (is[*types.Chan](f, call.Args[0]) || is[*types.Map](f, call.Args[0])):
 		return []operation{{kind: access, node: call}}
 	}
 	return nil
 }
 
-// A wrap passes an expression through a helper.
-type wrap struct {
-	node        ast.Node
-	open, close string
-}
-
-// inner returns the points that go between the operations of one statement. stores
-// says that the statement ends by writing to shared memory or to a channel.
-func (f *file) inner(ops []operation, stores bool) []wrap {
-	var wraps []wrap
-	for i, op := range ops {
-		later := ops[i+1:]
-		switch {
-		case op.calls() && f.typed(op.node.(ast.Expr)) && (stores || slices.ContainsFunc(later, operation.visible)):
-			wraps = append(wraps, wrap{op.node, f.call("after", op.node.End()) + ", ", ")"})
-		case op.operand != nil && !slices.ContainsFunc(ops, op.mayAwait):
-			helper := "read"
-			if op.kind == mapWrite {
-				helper = "write"
+// acts reports whether evaluating e may change anything.
+func (f facts) acts(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			builtin, ok := f.callee(n).(*types.Builtin)
+			computes := ok && slices.Contains([]string{"len", "cap", "min", "max"}, builtin.Name())
+			if !computes && !f.info.Types[n.Fun].IsType() && f.info.Types[n].Value == nil {
+				return true
 			}
-			wraps = append(wraps, wrap{op.operand, f.call(helper, op.operand.End()) + ", ", ")"})
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				return true
+			}
 		}
 	}
-	return wraps
-}
-
-// mayAwait reports whether other could synchronise between the naming of o's map
-// and the access, in which case the map's point would prove no race.
-func (o operation) mayAwait(other operation) bool {
-	encloses := other.node.Pos() <= o.node.Pos() && o.node.End() <= other.node.End()
-	return other.calls() && other.node.End() > o.operand.End() && !encloses
-}
-
-// apply makes the edits, nesting wraps that share an end. Of two around one
-// expression, the later is outside.
-func (f *file) apply(wraps []wrap) {
-	slices.SortStableFunc(wraps, func(a, b wrap) int {
-		return int(a.node.End()-a.node.Pos()) - int(b.node.End()-b.node.Pos())
-	})
-	for _, w := range wraps {
-		f.insert(w.node.End(), w.close)
-	}
-	for _, w := range slices.Backward(wraps) {
-		f.insert(w.node.Pos(), w.open)
-	}
+	return false
 }

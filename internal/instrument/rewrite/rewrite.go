@@ -19,39 +19,6 @@ import (
 	"strings"
 )
 
-// helpers is added to each rewritten package. Linking by name spares the package
-// an import that go did not plan for.
-const helpers = `package %s
-
-import _hegel_unsafe "unsafe"
-
-//go:linkname _hegel_hook runtime.hegelPoint
-func _hegel_hook(site string, write bool, theMap uintptr) int
-
-func _hegel_point(site string) int { return _hegel_hook(site, false, 0) }
-func _hegel_store(site string) int { return _hegel_hook(site, true, 0) }
-
-func _hegel_after[T interface{}](site string, value T) T {
-	_hegel_point(site)
-	return value
-}
-
-func _hegel_read[M interface{}](site string, m M) M {
-	_hegel_hook(site, false, *(*uintptr)(_hegel_unsafe.Pointer(&m)))
-	return m
-}
-
-func _hegel_write[M interface{}](site string, m M) M {
-	_hegel_hook(site, true, *(*uintptr)(_hegel_unsafe.Pointer(&m)))
-	return m
-}
-
-func _hegel_put[T, M interface{}](site string, value T, m M) T {
-	_hegel_write(site, m)
-	return value
-}
-`
-
 // A Package is the input of a rewrite.
 type Package struct {
 	Path     string
@@ -84,29 +51,36 @@ func (p Package) Rewrite() (map[string]string, error) {
 		return nil, err
 	}
 	changed := map[string]string{}
+	added := &helpers{Package: pkg, Tuples: map[int]bool{}}
+	tries := triesLocks(info)
 	for _, syntax := range files {
 		lines := fset.File(syntax.FileStart)
 		if strings.HasPrefix(filepath.Base(lines.Name()), "_cgo_") {
 			continue
 		}
-		f := &file{facts: newFacts(pkg, info, syntax), lines: lines, text: p.Sources[lines.Name()], trim: p.Trim}
+		f := &file{
+			facts: newFacts(pkg, info, syntax, tries), helpers: added, listed: map[ast.Stmt]bool{},
+			lines: lines, text: p.Sources[lines.Name()], trim: p.Trim,
+		}
 		if f.rewrite(syntax); len(f.edits) > 0 {
 			changed[lines.Name()] = f.edited()
 		}
 	}
 	if len(changed) > 0 {
-		changed["points.go"] = fmt.Sprintf(helpers, pkg.Name())
+		changed["points.go"], err = added.source()
 	}
-	return changed, nil
+	return changed, err
 }
 
 // A file collects the edits to one source file.
 type file struct {
 	facts
-	lines *token.File
-	text  string
-	trim  func(string) string
-	edits []edit
+	helpers *helpers
+	listed  map[ast.Stmt]bool // statements of a block, as opposed to the header of an if, for or switch
+	lines   *token.File
+	text    string
+	trim    func(string) string
+	edits   []edit
 }
 
 // An edit replaces the text between two offsets.
@@ -128,6 +102,8 @@ func (f *file) rewrite(syntax *ast.File) {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
 			return !forbidsPoints(n)
+		case *ast.CallExpr:
+			f.watchMaps(n)
 		case *ast.BlockStmt:
 			f.statements(n.List)
 		case *ast.CaseClause:
@@ -153,8 +129,10 @@ func (f *file) replace(from, to token.Pos, text string) {
 func (f *file) insert(at token.Pos, text string) { f.replace(at, at, text) }
 
 // source returns a node's text as it was written.
-func (f *file) source(n ast.Node) string {
-	return f.text[f.lines.Offset(n.Pos()):f.lines.Offset(n.End())]
+func (f *file) source(n ast.Node) string { return f.between(n.Pos(), n.End()) }
+
+func (f *file) between(from, to token.Pos) string {
+	return f.text[f.lines.Offset(from):f.lines.Offset(to)]
 }
 
 // call begins a call of the named helper for the line at pos.
@@ -170,6 +148,10 @@ func (f *file) edited() string {
 	done := 0
 	for _, e := range f.edits {
 		out.WriteString(f.text[done:e.from])
+		// A helper's name must not run into a keyword, as in return<-c.
+		if before := out.String(); strings.HasPrefix(e.text, "_") && token.IsIdentifier(before[len(before)-1:]) {
+			out.WriteByte(' ')
+		}
 		out.WriteString(e.text)
 		done = e.to
 	}

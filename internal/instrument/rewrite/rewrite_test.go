@@ -88,3 +88,29 @@ func TestRealCodeStaysWellTyped(t *testing.T) {
 		}
 	}
 }
+
+func TestPredeclaredNamesMayBeRedefined(t *testing.T) {
+	for _, name := range types.Universe.Names() {
+		source := "package sample\nimport \"maps\"\ntype " + name + " struct{}\n" +
+			"func f(m map[*struct{}]*struct{}, g func() (a, b *struct{})) { m[&struct{}{}], _ = g(); maps.Copy(m, m) }"
+		if len(rewritten(t, map[string]string{"sample.go": source})) == 0 {
+			t.Errorf("no points beside a type %s", name)
+		}
+	}
+}
+
+func TestUnformattedCode(t *testing.T) {
+	rewritten(t, map[string]string{"sample.go": `package sample
+import "maps"
+var (n int; c chan int; m map[int]int)
+func p() *int {return&n}
+func f() int {
+	for range c {n++}
+	for range c {n-=<-c}
+	for ;;n++ {*p()*=*p()}
+	for range maps.Keys(m){m[*p()]--}
+	if*p()>0{n=n+1}else if*p()<0{n,m[n]=n,n}
+	switch{case<-c>n:*p()++}
+	return<-c+n
+}`})
+}

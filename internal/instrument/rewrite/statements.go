@@ -24,6 +24,7 @@ func (f *file) statements(list []ast.Stmt) {
 				at = s.Pos()
 			}
 		}
+		f.listed[s] = true
 		first := len(f.edits)
 		if helper := f.statement(s); helper != "" {
 			offset := f.lines.Offset(at)
@@ -36,9 +37,9 @@ func (f *file) statements(list []ast.Stmt) {
 func (f *file) statement(s ast.Stmt) (helper string) {
 	switch s := s.(type) {
 	case *ast.AssignStmt:
-		return f.assignment(s, s.Lhs, s.Rhs, s.Tok, s.TokPos)
+		return f.assignment(assignment{s, s.Lhs, s.Rhs, s.Tok, s.TokPos})
 	case *ast.IncDecStmt:
-		return f.assignment(s, []ast.Expr{s.X}, nil, s.Tok, s.TokPos)
+		return f.assignment(assignment{s, []ast.Expr{s.X}, nil, s.Tok, s.TokPos})
 	case *ast.ExprStmt:
 		if call, ok := s.X.(*ast.CallExpr); f.countsCoverage(s) || ok && f.unlocks(call) {
 			return ""
@@ -67,7 +68,7 @@ func (f *file) statement(s ast.Stmt) (helper string) {
 		helper = f.statement(s.Init)
 		f.condition(s.Cond)
 		if f.statement(s.Post) != "" {
-			f.insert(s.Body.Rbrace, "; "+f.call("point", s.Post.Pos())+") ")
+			f.endWithPoint(s.Body, s.Post.Pos())
 		}
 	case *ast.RangeStmt:
 		return f.rangeLoop(s)
@@ -87,6 +88,11 @@ func (f *file) statement(s ast.Stmt) (helper string) {
 		return pointIf(f.statement(s.Init)+f.expression(s.Assign) != "")
 	}
 	return helper
+}
+
+// endWithPoint replaces the brace, so as to follow the edits to a statement that touches it.
+func (f *file) endWithPoint(body *ast.BlockStmt, site token.Pos) {
+	f.replace(body.Rbrace, body.End(), "; "+f.call("point", site)+") }")
 }
 
 func pointIf(needed bool) string {
@@ -123,7 +129,7 @@ func (f *file) condition(cond ast.Expr) {
 		return
 	}
 	if ops := f.operations(cond); pointFor(ops) != "" {
-		f.apply(append(f.inner(ops, false), wrap{cond, " " + f.call("point", cond.Pos()) + ") == 0 && ", ""}))
+		f.apply(append(f.inner(ops, false), around(cond, f.call("point", cond.Pos())+") == 0 && ", "")))
 	}
 }
 
@@ -131,77 +137,14 @@ func (f *file) rangeLoop(s *ast.RangeStmt) (helper string) {
 	ops := f.operations(s.X)
 	switch {
 	case is[*types.Map](f.facts, s.X):
-		ops = append(ops, operation{mapRead, s.X, s.X})
+		ops = append(ops, operation{kind: mapRead, node: s.X, operand: s.X})
 	case is[*types.Chan](f.facts, s.X):
 		ops = append(ops, operation{kind: access, node: s.X})
 	}
 	f.apply(f.inner(ops, false))
 	// The next turn reads the channel or the element.
 	if is[*types.Chan](f.facts, s.X) || s.Value != nil && pointFor(ops) != "" {
-		f.insert(s.Body.Rbrace, "; "+f.call("point", s.Pos())+") ")
+		f.endWithPoint(s.Body, s.Pos())
 	}
 	return pointFor(ops)
-}
-
-// assignment also parts the read from the write in x++, x += y and x = f(x).
-func (f *file) assignment(s ast.Stmt, targets, values []ast.Expr, op token.Token, opPos token.Pos) (helper string) {
-	if f.countsCoverage(s) {
-		return ""
-	}
-	stores := slices.ContainsFunc(targets, f.shared)
-	ops := f.operations(s)
-	for i, o := range ops {
-		if o.kind == mapRead && slices.Contains(targets, o.node.(ast.Expr)) {
-			ops[i].kind = mapWrite
-		}
-	}
-	wraps := f.inner(ops, stores)
-	if !stores {
-		f.apply(wraps)
-		return pointFor(ops)
-	}
-	if len(targets) == 1 {
-		wraps = f.partReadFromWrite(wraps, targets[0], values, op, opPos)
-	}
-	f.apply(wraps)
-	return "store"
-}
-
-func (f *file) partReadFromWrite(wraps []wrap, target ast.Expr, values []ast.Expr, op token.Token, opPos token.Pos) []wrap {
-	var value ast.Expr // nil in x++
-	var valueOps []operation
-	if len(values) > 0 {
-		value, valueOps = values[0], f.operations(values[0])
-	}
-	valueCalls := slices.ContainsFunc(valueOps, operation.calls)
-	isValue := func(w wrap) bool { return w.node == value }
-	after := f.call("after", opPos) + ", "
-
-	if index, ok := target.(*ast.IndexExpr); ok && is[*types.Map](f.facts, index.X) {
-		if valueCalls && f.typed(value) && f.repeatable(index.X) {
-			put := wrap{value, f.call("put", opPos) + ", ", ", " + f.source(index.X) + ")"}
-			return append(slices.DeleteFunc(wraps, isValue), put)
-		}
-		return wraps
-	}
-	opEnd := opPos + token.Pos(len(op.String()))
-	switch {
-	case op == token.ASSIGN || op == token.DEFINE:
-		if pointFor(valueOps) != "" && f.typed(value) && !slices.ContainsFunc(wraps, isValue) {
-			wraps = append(wraps, wrap{value, after, ")"})
-		}
-	case !f.repeatable(target) || valueCalls && strings.Contains(f.source(target), "["):
-		// Reading the target a second time could change the result.
-	case value == nil:
-		f.replace(opPos, opEnd, " = "+after+f.source(target)+" "+op.String()[:1]+" 1)")
-	default:
-		f.replace(opPos, opEnd, "= "+after+f.source(target)+" "+strings.TrimSuffix(op.String(), "="))
-		wraps = append(wraps, wrap{value, "(", "))"})
-	}
-	return wraps
-}
-
-// repeatable reports whether e can be written twice on one line, to the same effect.
-func (f *file) repeatable(e ast.Expr) bool {
-	return !strings.Contains(f.source(e), "\n") && !slices.ContainsFunc(f.operations(e), operation.calls)
 }

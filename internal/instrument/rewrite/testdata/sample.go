@@ -1,6 +1,8 @@
 package sample
 
 import (
+	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -115,4 +117,54 @@ func addressed() int {
 	var t T
 	go t.calls()
 	return t.n
+}
+
+func (t *T) self() *T { return t }
+
+func (t *T) parted(k int, v *any) {
+	t.self().n -= k
+	t.self().n += t.do()
+	t.list[k] <<= t.do()
+	t.self().n |= 1 << t.do()
+	for ; k < 3; t.self().n++ {
+	}
+	t.list[0], t.list[1] = t.list[1], t.list[0]
+	t.n, t.next, t.ok = t.n+1, nil, !(t.n > 0)
+	t.n, k = t.n+1, t.do()
+	t.n, t.ok = (*v).(int)
+	t.n, t.ok = <-t.c
+}
+
+func (t *T) keyed(k string, key func() string, truth map[string]flag) int {
+	t.m[strings.ToLower(k)] = 1
+	t.m[key()]++
+	(t.m[key()]) = t.do()
+	t.m[k], _ = pair()
+	truth[k] = t.do() > 0
+	t.self().m[key()]++
+	t.self().m[k] = t.do()
+	t.self().m["k"] += t.do()
+	delete(t.m, key())
+	return t.m[key()]
+}
+
+func watched[M ~map[K]V, K, V comparable](m M, plain map[K]V, k K) bool {
+	m[k] = plain[k]
+	for range maps.Keys(m) {
+	}
+	_ = maps.Values[M](m)
+	maps.Copy(plain, maps.Clone(m))
+	maps.Insert(m, maps.All(plain))
+	maps.Insert(m, func(func(K, V) bool) {})
+	defer maps.DeleteFunc(m, func(K, V) bool { return true })
+	return maps.Equal(m, plain) || maps.EqualFunc(m, plain, same)
+}
+
+func same[V comparable](a, b V) bool { return a == b }
+
+func channel[C ~chan int, B ~[]byte](c C, b B) string {
+	for range c {
+	}
+	_ = len(c)
+	return string(b)
 }
