@@ -175,7 +175,7 @@ func TestRunsLeaveNoTimerOpen(t *testing.T) {
 	}
 	before := timers()
 	// Enough rounds that some are interrupted.
-	expectPass(t, hegel.CheckConcurrent(&lossyMachine{Real: lossyCounter{sound: true}}, hegel.Cases(60)))
+	expectPass(t, hegel.CheckConcurrent(&lossyMachine{Real: lossyCounter{sound: true}}, hegel.Cases(100)))
 	if after := timers(); after != before {
 		t.Errorf("%d timers were open, and now %d are", before, after)
 	}

@@ -41,7 +41,8 @@ const (
 	victim        = 1      // the lane that is interrupted
 	shortestPause = 500    // two readings of the clock are not so far apart otherwise
 	longestLead   = 20_000 // bounds what a disturbed measurement can cost
-	aimShare      = 8      // interruptions in 16 that are aimed at one call
+	earlyShare    = 4      // lanes in 16 that make some calls before it
+	aimShare      = 13     // interruptions in 16 that are aimed at the first call
 )
 
 // aim cues the victim to be amid its calls when it is interrupted, and the others just after.
@@ -55,7 +56,7 @@ func (t *interrupter) aim(lanes []lane, typical int64, dice *random) {
 	}
 	for i := range lanes {
 		l := &lanes[i]
-		if l.first = pause + shortestPause; dice.below(4) == 0 {
+		if l.first = pause + shortestPause; dice.chance(earlyShare) {
 			l.early = dice.below(l.end - l.at)
 		}
 	}
@@ -95,5 +96,8 @@ func (t *interrupter) awaitInterruption(calls []Invocation, typical int64) {
 	}
 	for now := cpu.RealTime(); t.set != 0 && now < t.set+longestLead; {
 		now = t.waitWatching(now, now+1)
+	}
+	if t.set != 0 { // it came before the worker was watching, perhaps since the lag is believed too long
+		t.lag.add(0)
 	}
 }

@@ -39,10 +39,10 @@ const (
 
 	// An interruption costs as much as several rounds, so it is for races that have proved hard:
 	// one round in 16 more has one after each stretch of rounds, up to interruptShare.
-	quietRounds = 1024
+	quietRounds = 2048
 
 	// Rounds in 16:
-	interruptShare = 4
+	interruptShare = 3
 	stepShare      = 8
 	yieldShare     = 4
 )
@@ -66,7 +66,11 @@ func (c *conductor) conduct(lanes []lane, procs int, timing Timing, dice random)
 		lanes[i].yields = yields
 	}
 	spread := c.typical * spreads[dice.below(len(spreads))] / 2
-	switch interrupt := timing == Interrupted || timing == Mixed && dice.chance(min(c.rounds/quietRounds, interruptShare)); {
+	share := min(c.rounds/quietRounds, interruptShare)
+	if len(lanes) > procs {
+		share *= 2 // only so can they all be inside calls at once
+	}
+	switch interrupt := timing == Interrupted || timing == Mixed && dice.chance(share); {
 	case min(procs, len(lanes)) == 1:
 	case interrupt && c.timer != nil:
 		c.aim(lanes, c.typical, &dice)
