@@ -184,7 +184,7 @@ func (m machine) config(s *settings) engine.Config {
 			groups = append(groups, rule.Group)
 		}
 		c.Rules[i] = engine.Rule{
-			Group: slices.Index(groups, rule.Group), Weight: rule.Weight, Blocks: rule.Spec.Ready != nil,
+			Group: slices.Index(groups, rule.Group), Weight: rule.Weight, Extra: extraCalls(rule), Blocks: rule.Spec.Ready != nil,
 			Guarded: rule.Spec.Pre != nil || rule.Spec.Ready != nil, Relied: rule.Spec.Step != nil || rule.Spec.Post != nil,
 		}
 	}
@@ -192,4 +192,10 @@ func (m machine) config(s *settings) engine.Config {
 		c.Invariants = append(c.Invariants, engine.Invariant{Always: inv.Always})
 	}
 	return c
+}
+
+// extraCalls favours a rule that takes or draws arguments, as it has many things to try,
+// and one that returns results, which may show a fault.
+func extraCalls(rule *registry.Rule) int {
+	return 1 + 2*min(len(rule.Params)+len(rule.Given), 1) + min(len(rule.Results), 1)
 }

@@ -31,6 +31,8 @@ type Config struct {
 type Rule struct {
 	Group  int // from 0
 	Weight int // above 0
+	// Extra is how many more times the first cases of a run call it, for each that its weight gives it.
+	Extra int
 	// A Guarded call is safe only if the calls beside it that are Relied on take effect as planned.
 	Guarded, Relied bool
 	Blocks          bool // it may rightly wait for another call

@@ -56,11 +56,11 @@ func seriesKey(lo, hi int64, label uint32) uint32 {
 
 func (in *inventor) newSeries(lo, hi, simplest int64, label uint32) *series {
 	h, r, unit := in.memory.series.claim(seriesKey(lo, hi, label)), in.bits(), int64(1)
-	if room := bits.Len64(uint64(hi - lo)); room > 6 && r&1 == 0 {
+	if room := bits.Len64(uint64(hi - lo)); room > 6 && r>>16&3 != 0 {
 		unit = in.roundNumber(room - 3)
 	}
 	origin := simplest
-	if h.fromTop = r>>1&7 == 0; h.fromTop {
+	if h.fromTop = r>>1&3 == 0; h.fromTop {
 		origin = hi
 	}
 	if origin == hi || r>>4&15 == 0 && lo < simplest {

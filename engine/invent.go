@@ -18,11 +18,17 @@ func (in *inventor) reset(seed uint64) {
 	in.random = random(seed)
 	in.memory.clear()
 	in.turn, in.turnDepth, in.lists = 0, 0, 0
-	in.blend, in.whims, in.fancy = blends[inTurn(seed, len(blends))], in.bits(), in.bits()
+	in.adopt(&blends[inTurn(seed, len(blends))])
 }
 
-func (in *inventor) remix() {
-	in.blend, in.whims, in.fancy = blends[in.below(len(blends))], in.bits(), in.bits()
+func (in *inventor) remix() { in.adopt(&blends[in.below(len(blends))]) }
+
+func (in *inventor) adopt(b *blend) {
+	const firstPlaces = 0x2492492492492492 // bit 1 of every 3
+	in.blend, in.whims, in.fancy = [2]*mix{b.first, b.second}, in.bits(), in.bits()
+	if b.keyed {
+		in.whims = ^uint64(firstPlaces)
+	}
 }
 
 // favour gives a rule that is about to be called many times the first mix of the blend. Now and then
@@ -60,7 +66,9 @@ func (in *inventor) earlier(n int) int {
 // inventPick chooses among n pooled values. Some cases keep to the oldest, or the newest.
 func (in *inventor) inventPick(n int) int {
 	r := in.bits()
-	switch habit := in.fancy >> 8 & 7; {
+	switch habit := in.fancy >> 8 & 15; {
+	case habit > 11:
+		return scale(r, n)
 	case r&7 == 0 || habit > 3:
 		return in.earlier(n)
 	case habit < 2:
@@ -70,10 +78,10 @@ func (in *inventor) inventPick(n int) int {
 	}
 }
 
-// inventIndex chooses one of n values. Half the cases have a favourite, which is any of them.
+// inventIndex chooses one of n values. A quarter of the cases have a favourite, which is any of them.
 func (s *Source) inventIndex(n int, label uint32) int {
 	r := s.bits()
-	if loyalty := [4]uint64{0, 0, 4, 7}[s.fancy>>12&3]; r&7 < loyalty {
+	if loyalty := [8]uint64{5, 7}[s.fancy>>12&7]; r&7 < loyalty {
 		place, _ := s.argument()
 		favourite := random(s.fancy ^ uint64(label)<<8 ^ uint64(place))
 		r = favourite.bits()

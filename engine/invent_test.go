@@ -33,7 +33,7 @@ func BenchmarkText(b *testing.B) {
 
 func BenchmarkChoose(b *testing.B) {
 	s, _ := newSwarms(Config{Rules: []Rule{{Weight: 1}, {Weight: 1}, {Weight: 1}, {Weight: 1}}})
-	r := &Runner{main: new(Worker), progress: progress{maxSteps: 50}}
+	r := &Runner{main: new(Worker), progress: progress{Case: Case{Seed: CaseSeed(1, 100)}, maxSteps: 50}}
 	for range b.N {
 		r.choose(&s)
 	}

@@ -60,41 +60,65 @@ type (
 var (
 	// A little of everything, so that no combination is out of reach.
 	balanced = newMix(80, 10,
-		shares{tiny: 4, small: 10, medium: 4, behind: 3, again: 6, recent: 4, peer: 5, lastPeer: 3, beside: 3, adjacent: 2, onward: 1, sweep: 1,
-			edge: 3, constant: 4, wide: 3, uniform: 2, combined: 2, congruent: 2, foreign: 2},
-		textShares{newText: 11, periodic: 1, worded: 2, sameText: 3, lastText: 3, peerText: 4, longer: 3, piece: 2, misspelt: 2, joined: 1})
+		shares{tiny: 7, small: 11, medium: 2, behind: 2, again: 12, recent: 2, peer: 4, lastPeer: 2, beside: 3, adjacent: 3, onward: 1, sweep: 1,
+			edge: 3, constant: 5, wide: 2, uniform: 1, combined: 1, congruent: 1, foreign: 1},
+		textShares{newText: 4, periodic: 1, worded: 1, sameText: 13, lastText: 1, peerText: 9, longer: 1, piece: 1, misspelt: 1})
 	// Two or three values, so that every call meets every other.
 	crowded = newMix(160, 3,
-		shares{tiny: 44, small: 2, recent: 4, peer: 6, lastPeer: 8},
-		textShares{newText: 2, sameText: 8, lastText: 4, peerText: 17, longer: 1})
+		shares{tiny: 54, small: 2, recent: 1, peer: 4, lastPeer: 3},
+		textShares{newText: 1, sameText: 22, peerText: 8, longer: 1})
 	// A dozen values, with their neighbours.
 	dense = newMix(96, 4,
-		shares{small: 40, tiny: 2, again: 6, peer: 6, lastPeer: 2, beside: 2, adjacent: 2, combined: 2, foreign: 2},
-		textShares{newText: 9, sameText: 4, lastText: 2, peerText: 8, longer: 4, piece: 3, misspelt: 2})
+		shares{small: 37, tiny: 3, again: 12, peer: 4, lastPeer: 1, beside: 2, adjacent: 3, combined: 1, foreign: 1},
+		textShares{newText: 2, sameText: 14, peerText: 14, longer: 1, piece: 1})
 	// Values that differ, so that collections grow.
 	spread = newMix(16, 16,
-		shares{medium: 16, uniform: 16, wide: 20, constant: 2, again: 3, peer: 3, combined: 2, foreign: 2},
-		textShares{newText: 27, periodic: 2, peerText: 1, longer: 1, joined: 1})
+		shares{medium: 14, uniform: 14, wide: 17, constant: 4, again: 8, peer: 3, combined: 2, foreign: 2},
+		textShares{newText: 23, periodic: 3, peerText: 3, longer: 2, joined: 1})
+	// A narrow range has no constants, so there its values are mostly uniform.
 	extreme = newMix(48, 24,
-		shares{edge: 16, constant: 26, wide: 4, tiny: 4, behind: 2, recent: 3, peer: 3, beside: 4, congruent: 2},
-		textShares{newText: 15, periodic: 4, worded: 6, lastText: 2, peerText: 2, longer: 1, joined: 2})
+		shares{edge: 14, constant: 34, wide: 2, tiny: 5, behind: 1, recent: 1, peer: 3, beside: 3, congruent: 1},
+		textShares{newText: 8, periodic: 5, worded: 6, lastText: 2, peerText: 9, longer: 1, joined: 1})
 	related = newMix(128, 6,
-		shares{small: 4, medium: 2, uniform: 2, wide: 3, again: 8, recent: 6, peer: 8, lastPeer: 6, beside: 5, adjacent: 4, combined: 6, congruent: 7, foreign: 3},
-		textShares{newText: 4, worded: 1, sameText: 4, lastText: 4, peerText: 6, longer: 5, piece: 4, misspelt: 3, joined: 1})
+		shares{small: 5, medium: 1, uniform: 1, wide: 2, again: 17, recent: 3, peer: 7, lastPeer: 4, beside: 5, adjacent: 7, combined: 5, congruent: 5, foreign: 2},
+		textShares{newText: 2, worded: 1, sameText: 10, lastText: 2, peerText: 9, longer: 3, piece: 2, misspelt: 2, joined: 1})
 	sorted = newMix(32, 8,
-		shares{onward: 54, small: 2, again: 4, lastPeer: 2, adjacent: 2},
-		textShares{newText: 24, longer: 4, misspelt: 2, peerText: 2})
+		shares{onward: 51, small: 2, again: 7, lastPeer: 1, adjacent: 3},
+		textShares{newText: 19, longer: 5, misspelt: 2, peerText: 6})
 	// Only what is there already, for the arguments that look things up or remove them.
 	known = newMix(224, 6,
-		shares{peer: 32, again: 10, lastPeer: 6, sweep: 12, small: 2, adjacent: 2},
-		textShares{newText: 1, sameText: 6, lastText: 3, peerText: 21, piece: 1})
+		shares{peer: 26, again: 21, lastPeer: 3, sweep: 9, small: 2, adjacent: 3},
+		textShares{newText: 1, sameText: 10, lastText: 1, peerText: 19, piece: 1})
 )
 
-// blends are the pairs of mixes that cases take in turn. Each argument of each rule keeps to one of
-// the pair, so that Put may bring new keys while Delete brings old ones.
-var blends = [...][2]*mix{
-	{balanced, balanced}, {dense, dense}, {crowded, crowded}, {extreme, extreme}, {spread, known},
-	{related, related}, {crowded, dense}, {spread, spread}, {sorted, known}, {extreme, related}, {crowded, balanced},
+// A blend is a pair of mixes. Each argument of each rule keeps to one of the pair, so that Put may
+// bring new keys while Delete brings old ones.
+type blend struct {
+	first, second *mix
+	keyed         bool // first arguments, which tend to be keys, take the first mix and no others do
+}
+
+// blends are taken in turn by the first stretches of cases, and at random by the others.
+var blends = [...]blend{
+	{first: dense, second: dense},
+	{first: extreme, second: extreme},
+	{first: crowded, second: balanced, keyed: true},
+	{first: extreme, second: related},
+	{first: crowded, second: dense},
+	{first: extreme, second: extreme},
+	{first: sorted, second: known},
+	{first: dense, second: dense},
+	{first: crowded, second: balanced},
+	{first: spread, second: known},
+	{first: extreme, second: extreme},
+	{first: crowded, second: crowded},
+	{first: extreme, second: related},
+	{first: crowded, second: balanced, keyed: true},
+	{first: spread, second: spread},
+	{first: dense, second: dense},
+	{first: dense, second: extreme},
+	{first: extreme, second: extreme},
+	{first: related, second: related},
 }
 
 func newMix(repeat, reach uint8, numbers shares, texts textShares) *mix {

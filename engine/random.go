@@ -44,14 +44,14 @@ func derive(seed, n uint64) uint64 {
 }
 
 // CaseSeed returns the seed of case n of a run, from 1. Cases are independent, so they can run in
-// any order. Yet they are spread more evenly than by chance, through the low 16 bits of their seeds.
+// any order. Yet they are spread more evenly than by chance, through the low 24 bits of their seeds.
 func CaseSeed(run uint64, n int) uint64 {
 	const golden = 159 // of 256
-	return derive(run, uint64(n))<<16 | uint64(uint8(derive(run, 0))+uint8(n)*golden)<<8 | uint64(uint8(n-1))
+	return derive(run, uint64(n))<<24 | uint64(uint8(derive(run, 0))+uint8(n)*golden)<<16 | uint64(uint16(n-1))
 }
 
 // inTurn returns the one of n things that falls to a case. Cases take them one after another.
-func inTurn(seed uint64, n int) int { return int(uint8(seed)) % n }
+func inTurn(seed uint64, n int) int { return int(uint16(seed)) % n }
 
 // spaced returns a random word that lies far from those of the cases just before and after.
-func spaced(seed uint64) uint64 { return seed>>8<<56 | seed>>16<<8 }
+func spaced(seed uint64) uint64 { return seed>>16<<56 | seed>>24<<16 }

@@ -9,6 +9,9 @@ type swarm struct {
 	totals []int   // running totals of their weights
 	deck   []int32 // each rule as often as its weight, if that makes at most deckSize
 
+	config []Rule
+	keen   bool // rules get their Extra
+
 	hand    []int32
 	at      int   // in the hand
 	left    int   // steps in this stretch
@@ -37,17 +40,24 @@ const (
 	running          // each rule tends to repeat
 )
 
-// patterns are taken in turn by the first stretches of cases, and at random by the others.
-var patterns = [...]pattern{
-	evenly, leaning, bursting, solely, cycling, evenly, leaning, pausing,
-	cycling, evenly, leaning, bursting, running, evenly, solely, pausing,
+// openings are taken in turn by the first stretches of cases.
+var openings = [...]pattern{
+	evenly, evenly, leaning, pausing, bursting, cycling, leaning, solely,
+	running, evenly, leaning, bursting, cycling, pausing, solely, leaning,
 }
 
-func opening(seed uint64) pattern { return patterns[inTurn(seed, len(patterns))] }
+// sequels are taken at random by the other stretches.
+var sequels = [...]pattern{
+	evenly, evenly, evenly, evenly, cycling, cycling, cycling, cycling,
+	leaning, leaning, running, running, pausing, pausing, bursting, solely,
+}
+
+func opening(seed uint64) pattern { return openings[inTurn(seed, len(openings))] }
 
 func (p pattern) hasStar() bool { return leaning <= p && p <= solely }
 
 func newSwarms(c Config) (all swarm, groups []swarm) {
+	all.config = c.Rules
 	for i, rule := range c.Rules {
 		all.add(i, rule.Weight)
 		if c.Concurrent {
@@ -128,7 +138,7 @@ func (s *swarm) move(from int, bits uint32) int {
 // renew begins a stretch that favours another rule, so that what one has filled the next may drain.
 func (s *swarm) renew(r *random, steps int) {
 	s.star = (s.star + 1 + r.below(s.total()-1)) % s.total()
-	s.deal(r, patterns[r.below(len(patterns))], steps)
+	s.deal(r, sequels[r.below(len(sequels))], steps)
 }
 
 func (s *swarm) deal(r *random, p pattern, steps int) {
@@ -139,17 +149,21 @@ func (s *swarm) deal(r *random, p pattern, steps int) {
 			s.hand[i] = s.byWeight(r)
 		}
 	}
+	if n := len(s.hand); p == pausing {
+		s.keepSome(r, max(2, n-1-r.below(n/3)))
+	}
+	if s.keen && p != cycling {
+		s.addExtras()
+	}
 	n, stars := len(s.hand), 0
 	switch p {
-	case evenly:
+	case evenly, pausing:
 	case leaning:
 		stars = n
 	case bursting:
 		stars, s.left = 5*n, 1+steps/6+r.below(steps/2)
 	case solely:
 		s.hand, stars, s.left = s.hand[:0], 1, 1+steps/8+r.below(steps*3/4)
-	case pausing:
-		s.keepSome(r, max(2, n-1-r.below(n/2)))
 	case cycling:
 		s.keepSome(r, 2+r.below(4))
 		for range r.below(3) {
@@ -161,6 +175,14 @@ func (s *swarm) deal(r *random, p pattern, steps int) {
 	}
 	for star := s.ruleAt(s.star); stars > 0; stars-- {
 		s.hand = append(s.hand, star)
+	}
+}
+
+func (s *swarm) addExtras() {
+	for _, rule := range s.hand {
+		for range s.config[rule].Extra {
+			s.hand = append(s.hand, rule)
+		}
 	}
 }
 

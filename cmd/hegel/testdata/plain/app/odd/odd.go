@@ -1,7 +1,7 @@
 // Package odd redefines a name that the rewriter's helpers need.
 package odd
 
-type uintptr struct{}
+func _hegel_point() {}
 
 var N int
 
