@@ -178,3 +178,33 @@ func (r *Runner) recorded(steps sched.Schedule) *Schedule {
 	}
 	return &s
 }
+
+// dateZero keeps the seconds of a date within an int of 32 bits. It is 2020-01-01 UTC.
+const dateZero = 1577836800
+
+// dateOf keeps the start of a case's clock as a Decision, in seconds and nanoseconds.
+func dateOf(c sched.Clock) Decision {
+	d := Decision{Kind: sched.Date, Point: int(c.Start/1e9 - dateZero), Value: int(c.Start % 1e9)}
+	if c.Rewound {
+		d.Kind = sched.Rewind
+	}
+	return d
+}
+
+func isDate(d Decision) bool { return d.Kind == sched.Date || d.Kind == sched.Rewind }
+
+// Start returns the Unix nanosecond at which s starts the case's clock, or 0 for the present.
+func (s Schedule) Start() int64 {
+	if i := slices.IndexFunc(s, isDate); i >= 0 {
+		return (int64(s[i].Point)+dateZero)*1e9 + int64(s[i].Value)
+	}
+	return 0
+}
+
+// Rewound reports whether s is of a case that read an earlier time than a case before it.
+func (s Schedule) Rewound() bool {
+	return slices.ContainsFunc(s, func(d Decision) bool { return d.Kind == sched.Rewind })
+}
+
+// Undated returns a Schedule like s that starts the clock at the present.
+func (s Schedule) Undated() *Schedule { return new(slices.DeleteFunc(slices.Clone(s), isDate)) }

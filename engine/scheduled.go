@@ -14,7 +14,7 @@ type Account struct {
 	Escape string
 	// Schedule and Story are set if the case failed or had a script.
 	Schedule *Schedule
-	Story    []Turn
+	Story    Story
 	// Trace is equal for two runs that went the same way.
 	Trace uint64
 	// Calls counts those in rounds, and Points the scheduling points inside them.
@@ -22,6 +22,9 @@ type Account struct {
 	// Leaked counts the goroutines that the case has left behind for good.
 	Leaked int
 }
+
+// KeepsTimes ends the reason for an escape that comes of one case's clock starting behind another's.
+const KeepsTimes = "it keeps times from one case to the next"
 
 // wariness is the real time that a Wary case allows for goroutines outside it.
 const wariness = 100 * time.Millisecond
@@ -67,7 +70,8 @@ func (r *Runner) runScheduled() {
 	r.watching.Unlock()
 	r.stage.reset(r.Schedule)
 	r.machine = stagedMachine{plain, r}
-	result := sched.Run(r.schedulerConfig(), func(g *sched.Goroutine) {
+	config := r.schedulerConfig()
+	result := sched.Run(config, func(g *sched.Goroutine) {
 		growStack(false)
 		r.inside = g
 		r.followDecisions(0, sched.Position{})
@@ -81,7 +85,7 @@ func (r *Runner) runScheduled() {
 	}
 	r.controlled, r.inside, r.machine = false, nil, plain
 	r.watching.Unlock()
-	r.judgeScheduled(&result)
+	r.judgeScheduled(&config, &result)
 	if r.main != outside {
 		r.launchMain()
 		runtime.Goexit() // this goroutine is known as the worker that was given up
@@ -91,7 +95,7 @@ func (r *Runner) runScheduled() {
 func (r *Runner) schedulerConfig() sched.Config {
 	c := sched.Config{Seed: r.Seed, Story: r.Script != nil, ExactClock: r.config.virtualTime(), Timeout: r.config.Timeout}
 	if r.Schedule != nil {
-		c.Strategy = sched.Replay
+		c.Strategy, c.Start = sched.Replay, r.Schedule.Start()
 	}
 	if !r.config.virtualTime() {
 		c.MaxWait = r.config.Timeout
@@ -106,7 +110,7 @@ func (r *Runner) schedulerConfig() sched.Config {
 }
 
 // judgeScheduled turns the scheduler's verdict into a failure and an account.
-func (r *Runner) judgeScheduled(result *sched.Result) {
+func (r *Runner) judgeScheduled(config *sched.Config, result *sched.Result) {
 	r.account = &Account{Trace: result.Trace, Calls: result.Calls, Points: result.Points, Leaked: result.Leaked}
 	last := len(result.Schedule) - 1
 	switch result.Verdict {
@@ -125,14 +129,25 @@ func (r *Runner) judgeScheduled(result *sched.Result) {
 		r.Fail(&Failure{Cause: Panic, Value: result.Panic.Value, Stack: result.Panic.Stack,
 			Started: result.Panic.Goroutine >= sched.FirstStarted, Serial: r.lastCallOf(last, result.Panic.Goroutine)})
 	case sched.PointLimit:
-		r.escape("a step passed millions of scheduling points without ending")
+		reason := "a step passed millions of scheduling points without ending"
+		if result.Clock.Rewound {
+			reason += ", perhaps as " + KeepsTimes
+		}
+		r.escape(reason)
 		return
 	case sched.Uncontrolled:
 		r.escape(result.Reason)
 		return
 	}
 	if r.noticeRaces(); r.failed() || r.Script != nil {
-		r.account.Schedule, r.account.Story = r.recorded(result.Schedule), r.story(result.Story)
+		r.account.Schedule, r.account.Story.Turns = r.recorded(result.Schedule), r.story(result.Story)
+		clock := result.Clock
+		if clock.Read && (config.Strategy != sched.Replay || config.Start != 0) {
+			*r.account.Schedule = append(*r.account.Schedule, dateOf(clock))
+		}
+		if !config.ExactClock && (clock.Read || clock.Skipped > 0) {
+			r.account.Story.Clock, r.account.Story.Dated = new(clock), config.Start != 0
+		}
 	}
 }
 

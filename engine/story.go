@@ -9,6 +9,13 @@ type Actor struct {
 	Serial  uint32 // of the call that it is making, or 0
 }
 
+// A Story is how a scheduled case went.
+type Story struct {
+	Turns []Turn
+	Clock *sched.Clock // if the case has used one that it may take for the real one
+	Dated bool         // its schedule said when that starts
+}
+
 // A Turn is a stretch in which one goroutine ran.
 type Turn struct {
 	Actor
@@ -17,6 +24,8 @@ type Turn struct {
 	Resumed bool     // the first had begun in an earlier turn
 	// Why it stopped is as in [sched.Switch], or "paused" between two calls.
 	Why, Place string
+	Origin     sched.Origin // in the first turn of a goroutine that the system started
+	Early      []sched.EarlyTimer
 }
 
 // A Wait is a goroutine that cannot go on.
@@ -89,9 +98,13 @@ func (r *Runner) lastCallOf(step, goroutine int) uint32 {
 func (r *Runner) story(switches []sched.Switch) (turns []Turn) {
 	var began sched.Position
 	firstStep, begun := 0, map[uint32]bool{}
+	introduced, over := map[int]bool{}, map[uint32]bool{}
 	for _, s := range switches {
 		from := s.From
-		turn := Turn{Actor: actorAt(r.callsOf(s.Step), from.Goroutine, from.Call), Why: s.Why, Place: s.Stopped}
+		turn := Turn{Actor: actorAt(r.callsOf(s.Step), from.Goroutine, from.Call), Why: s.Why, Place: s.Stopped, Early: s.Early}
+		if turn.Started > 0 && !introduced[turn.Started] {
+			turn.Origin, introduced[turn.Started] = s.Origin, true
+		}
 		betweenCalls := turn.Worker >= 0 && from.Point == 0 && s.Why == "preempted"
 		if betweenCalls {
 			turn.Why, turn.Place = "paused", ""
@@ -99,7 +112,7 @@ func (r *Runner) story(switches []sched.Switch) (turns []Turn) {
 		}
 		for step := firstStep; step <= s.Step; step++ {
 			for c, at := range positions(r.callsOf(step)) {
-				if at.Goroutine == from.Goroutine && began.Call <= at.Call && at.Call <= from.Call && c.Status >= Running {
+				if at.Goroutine == from.Goroutine && began.Call <= at.Call && at.Call <= from.Call && c.Status >= Running && !over[c.Serial] {
 					turn.Calls = append(turn.Calls, c.Serial)
 				}
 			}
@@ -107,9 +120,11 @@ func (r *Runner) story(switches []sched.Switch) (turns []Turn) {
 		if n := len(turn.Calls); n > 0 {
 			turn.Resumed = begun[turn.Calls[0]]
 			begun[turn.Calls[n-1]] = true
+			over[turn.Calls[n-1]] = s.Why == "paused" && turn.Worker < 0
 		}
 		turn.Ending = from.Goroutine == 0 && s.Step > 0 && r.callsOf(s.Step) == nil && from.Point > 0
-		idle := len(turn.Calls) == 0 && !turn.Ending && turn.Started == 0 && (turn.Worker >= 0 || s.Why == "the round's end" || s.Why == "ended")
+		idle := len(turn.Calls) == 0 && !turn.Ending && turn.Started == 0 && s.Early == nil &&
+			(turn.Worker >= 0 || s.Why == "the round's end" || s.Why == "ended" || s.Why == "paused")
 		if !idle && !sched.Backstage(from.Goroutine) {
 			turns = append(turns, turn)
 		}

@@ -9,24 +9,31 @@ import (
 	"strings"
 )
 
-// A Turn is a stretch of a scheduled case in which one goroutine ran.
+// A Turn is a stretch of a scheduled case in which one goroutine ran. One with no Goroutine comes
+// last, and is a note on them all.
 type Turn struct {
 	Goroutine string
 	Column    int // orders the goroutines
-	Lines     []string
-	Place     string // "path/file.go:line" at which it stopped, to follow the last line; may be empty
+	Lines     []Remark
 }
 
 // A Remark is a sentence that ends in a place, if it has one, and is shown with that line of source.
 type Remark struct {
-	Text, Place string
-	Aside       bool // it belongs to the remark before
+	Text, Place string // "path/file.go:line"
+	Aside       bool   // it belongs to the remark before
 }
 
 // story lays turns out with a column per goroutine, and time running down.
 func story(turns []Turn, source sources) []string {
 	if len(turns) == 0 {
 		return nil
+	}
+	if n := len(turns) - 1; turns[n].Goroutine == "" {
+		lines := story(turns[:n], source)
+		if lines != nil {
+			lines = append(lines, "")
+		}
+		return append(lines, remarks(turns[n].Lines, source)...)
 	}
 	heads := slices.Clone(turns)
 	slices.SortFunc(heads, func(a, b Turn) int { return a.Column - b.Column })
@@ -37,8 +44,11 @@ func story(turns []Turn, source sources) []string {
 	}
 	var list []string // for more goroutines than there is room for
 	for _, turn := range turns {
-		n := len(turn.Lines) - 1
-		lines := noteLimit.lines(slices.Concat(turn.Lines[:n], source.cite(turn.Lines[n], turn.Place))...)
+		var lines []string
+		for _, line := range turn.Lines {
+			lines = append(lines, source.cite(line.Text, line.Place)...)
+		}
+		lines = noteLimit.lines(lines...)
 		cells := make([][]string, len(heads))
 		if len(heads) > maxColumns {
 			list = append(append(list, turn.Goroutine), indent("  ", lines)...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/report"
@@ -38,35 +39,70 @@ func (n narrator) who(a engine.Actor) string {
 	return goroutineName(a)
 }
 
-func (n narrator) story(turns []engine.Turn) (story []report.Turn) {
-	if !slices.ContainsFunc(turns, func(t engine.Turn) bool { return t.Worker >= 0 || t.Started > 0 }) {
-		return nil // one goroutine has no story
+func (n narrator) story(s engine.Story) (story []report.Turn) {
+	// One goroutine has no story, unless a timer overtook it.
+	if slices.ContainsFunc(s.Turns, func(t engine.Turn) bool { return t.Worker >= 0 || t.Started > 0 || t.Early != nil }) {
+		for _, t := range s.Turns {
+			story = append(story, report.Turn{Goroutine: goroutineName(t.Actor), Column: t.Worker + t.Started*(engine.MaxWorkers+1), Lines: n.turn(t)})
+		}
 	}
-	for _, t := range turns {
-		turn := report.Turn{Goroutine: goroutineName(t.Actor), Column: t.Worker + t.Started*(engine.MaxWorkers+1), Place: t.Place}
-		for i, serial := range t.Calls {
-			if call, ok := n.call(serial); ok && i == 0 && t.Resumed {
-				turn.Lines = append(turn.Lines, call+" goes on")
-			} else if ok {
-				turn.Lines = append(turn.Lines, call)
-			}
-		}
-		if t.Ending {
-			turn.Lines = append(turn.Lines, "Teardown and cleanups")
-		}
-		switch t.Why {
-		case "ended", "paused", "the round's end":
-			if turn.Place = ""; len(turn.Lines) == 0 {
-				turn.Lines = []string{"runs to its end"}
-			}
-		case "preempted", "yielded", "stopped":
-			turn.Lines = append(turn.Lines, t.Why)
-		default:
-			turn.Lines = append(turn.Lines, "waits on "+t.Why)
-		}
-		story = append(story, turn)
+	if s.Clock != nil {
+		story = append(story, report.Turn{Lines: []report.Remark{{Text: clockNote(s)}}})
 	}
 	return story
+}
+
+func (n narrator) turn(t engine.Turn) (lines []report.Remark) {
+	say := func(text, place string) { lines = append(lines, report.Remark{Text: text, Place: place}) }
+	if t.Origin.Timer {
+		say("started by a timer set", t.Origin.Place)
+	} else if t.Origin.Place != "" {
+		say("started", t.Origin.Place)
+	}
+	for i, serial := range t.Calls {
+		if call, ok := n.call(serial); ok && i == 0 && t.Resumed {
+			say(call+" goes on", "")
+		} else if ok {
+			say(call, "")
+		}
+	}
+	if t.Ending {
+		say("Teardown and cleanups", "")
+	}
+	for _, e := range t.Early {
+		what := "a timer set"
+		if e.Sleep {
+			what = "a sleep begun"
+		}
+		say(fmt.Sprintf("is slow: %v pass, ending %s", roughly(e.Skip), what), e.Place)
+	}
+	switch t.Why {
+	case "ended", "paused", "the round's end":
+		if len(lines) == 0 || t.Started > 0 && t.Why == "ended" {
+			say("runs to its end", "")
+		}
+	case "preempted", "yielded", "stopped":
+		say(t.Why, t.Place)
+	default:
+		say("waits on "+t.Why, t.Place)
+	}
+	return lines
+}
+
+// roughly hides the nanoseconds that readings add to the clock.
+func roughly(d time.Duration) time.Duration { return cmp.Or(d.Round(time.Microsecond), d) }
+
+// clockNote warns that times from outside the case do not keep step with its own.
+func clockNote(s engine.Story) string {
+	start := "the present"
+	if s.Dated {
+		start = time.Unix(0, s.Clock.Start).UTC().Format(time.RFC3339Nano)
+	}
+	note := "the clock is the case's own: it started at " + start
+	if s.Clock.Skipped == 0 {
+		return note + " and does not keep real time"
+	}
+	return fmt.Sprintf("%s and skipped %v", note, roughly(s.Clock.Skipped))
 }
 
 // remarks says who awaits and who holds what, or who was at a map.

@@ -8,9 +8,6 @@ import (
 )
 
 const (
-	// epoch starts every case's clock at 2036-01-01 UTC: fixed, for replay, and later
-	// than any time that a package noted as it started.
-	epoch = 2082758400 * int64(time.Second)
 	// earlyAdvance bounds how far decisions move a case's clock while goroutines can
 	// run. A real machine stalls this long, so a timeout that it trips is a real risk.
 	earlyAdvance = int64(100 * time.Millisecond)
@@ -22,6 +19,8 @@ const (
 	spinTicks  = 64
 	// exactPoints is how long a step runs before even an exact clock ticks.
 	exactPoints = 1 << 20
+	// timerReads is how often the runtime reads the clock to start a timer.
+	timerReads = 2
 )
 
 // A clock is a case's time, in Unix nanoseconds, and its timers.
@@ -31,6 +30,7 @@ type clock struct {
 	settling   []*task // each waits until no other can run
 	earlyLeft  int64
 	quietTicks int
+	reads      int // of a clock that is not exact
 }
 
 // A timer fires an alarm or wakes a sleeper.
@@ -49,14 +49,22 @@ func (c *clock) set(t timer, delay int64) {
 
 func (c *clock) timerDue() bool { return len(c.timers) > 0 && c.timers[0].when <= c.now }
 
-// nextDeadline returns when a timer will next make a difference.
-func (c *clock) nextDeadline() (when int64, ok bool) {
-	for _, t := range c.timers {
-		if t.when < math.MaxInt64 && (t.period == 0 || !t.alarm.Unread()) {
-			return t.when, true
+// nextTimer returns the next timer that will make a difference.
+func (c *clock) nextTimer() *timer {
+	for i := range c.timers {
+		if t := &c.timers[i]; t.when < math.MaxInt64 && (t.period == 0 || !t.alarm.Unread()) {
+			return t
 		}
 	}
-	return 0, false
+	return nil
+}
+
+// skipTo moves the clock on without real time passing.
+func (s *scheduler) skipTo(when int64) {
+	if !s.draining {
+		s.result.Clock.Skipped += time.Duration(when - s.now)
+	}
+	s.now = when
 }
 
 // pass lets time pass at the case's nth point.
@@ -72,11 +80,14 @@ func (c *clock) pass(n uint64, write bool) {
 
 // advanceEarly may bring the next timer forward to t's point, so that timeouts race.
 func (s *scheduler) advanceEarly(t *task) {
-	when, ok := s.nextDeadline()
-	if ok && when > s.now && when-s.now <= s.earlyLeft && s.strategy.advance(t) && s.awaitsOutside() == nil {
+	next := s.nextTimer()
+	if next != nil && next.when > s.now && next.when-s.now <= s.earlyLeft && s.strategy.advance(t) && s.awaitsOutside() == nil {
 		s.record(Advance, t, 0)
-		s.earlyLeft -= when - s.now
-		s.now = when
+		s.earlyLeft -= next.when - s.now
+		if s.config.Story {
+			s.early = append(s.early, EarlyTimer{next.place, time.Duration(next.when - s.now), next.sleeper != nil})
+		}
+		s.skipTo(next.when)
 	}
 }
 
@@ -97,27 +108,21 @@ func (s *scheduler) fireTimers() {
 	}
 }
 
-// Time is the time on the case's clock. Unless that is exact, no two readings are equal, as code
-// that orders events by their times expects.
-func (t *task) Time() int64 {
-	if !t.s.config.ExactClock && t.s.now < math.MaxInt64 {
-		t.s.now++
-	}
-	return t.s.now
-}
-
 // Sleep is time.Sleep or, with a negative duration, synctest.Wait. It always pauses.
 func (t *task) Sleep(duration int64) {
 	t.countPoint()
 	if t.asleep = true; duration < 0 {
 		t.s.settling = append(t.s.settling, t)
 	} else {
-		t.s.set(timer{sleeper: t}, duration)
+		t.s.set(timer{sleeper: t, place: t.place}, duration)
 	}
 }
 
 // StartTimer starts or restarts a timer. One that is due fires at once.
 func (t *task) StartTimer(a any, delay, period int64) (pause bool) {
+	if t.quiet {
+		t.s.reads -= timerReads // hegel's own timeouts are no use of the clock
+	}
 	t.s.set(timer{period: period, alarm: a.(alarm), place: t.place}, delay)
 	if delay <= 0 {
 		t.s.next = t

@@ -52,8 +52,9 @@
 // unlocked for them. Under the race detector, Run's return is ordered after all
 // that they did, while the scheduler adds no order among them.
 //
-// Goroutines and timers that outlive a completed case are handed to Go's
-// scheduler the first time that their line of code leaves any, since they may be
-// a lazily started singleton. After that they stay stopped, so that a ticker per
-// case costs memory but no time, but for the latest, which [Revive] hands over too.
+// Goroutines and timers that outlive a completed case run on for a while, on its
+// clock. Those that still remain are handed to Go's scheduler the first time that
+// their line of code leaves any, since they may be a lazily started singleton.
+// After that they stay stopped, so that a ticker per case costs memory but no
+// time, until [Revive] hands over the latest or [Thaw] more.
 package sched

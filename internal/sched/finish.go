@@ -9,9 +9,47 @@ import (
 // function that releases what it left last, or nil if that has been released.
 var leakers sync.Map
 
-// Revive hands to Go's scheduler what each line of code last left behind in a completed case. A
-// worker that is started on demand is among those, and code outside the case may count on it.
+// leftovers holds, for each completed case that has left goroutines behind, what releases them.
+var leftovers struct {
+	sync.Mutex
+	releases []func()
+}
+
+// Thaw hands to Go's scheduler the goroutines of the last n completed cases that left any, and
+// reports whether there were such cases. What they hold may be what another case lacks.
+func Thaw(n int) (thawed bool) {
+	leftovers.Lock()
+	defer leftovers.Unlock()
+	kept := max(len(leftovers.releases)-n, 0)
+	for _, release := range leftovers.releases[kept:] {
+		release()
+		thawed = true
+	}
+	leftovers.releases = slices.Delete(leftovers.releases, kept, len(leftovers.releases))
+	return thawed
+}
+
+func (s *scheduler) leave(release func()) {
+	if len(s.tasks) > 0 {
+		leftovers.Lock()
+		defer leftovers.Unlock()
+		leftovers.releases = append(leftovers.releases, release)
+	}
+}
+
+// Revive ends a run of cases, and readies the process for code outside them. It waits out a short
+// [Lead], and forgets a long one.
 func Revive() {
+	CatchUp(ShortLead)
+	if Lead() > ShortLead {
+		latest.Store(0)
+	}
+	reviveLatest()
+}
+
+// reviveLatest hands to Go's scheduler what each line of code last left behind in a completed case.
+// A worker that is started on demand is among those, and code outside the case may count on it.
+func reviveLatest() {
 	for place := range leakers.Range {
 		if release, _ := leakers.Swap(place, nil); release != nil {
 			release.(func())()
@@ -22,6 +60,7 @@ func Revive() {
 // finish describes and disposes of what remains of a case.
 func (s *scheduler) finish() {
 	s.controller.Detach()
+	s.result.Clock.Read = s.reads > 0
 	if v := s.result.Verdict; v == Deadlock || v == PointLimit || v == Overdue {
 		s.result.Waits = s.waits()
 	}
@@ -33,6 +72,7 @@ func (s *scheduler) finish() {
 	places := s.leakingPlaces()
 	if s.result.Verdict == Completed && leaksAnew(places) {
 		s.releaseAll()
+		s.leave(func() {})
 		return
 	}
 	revivable := s.result.Verdict == Completed && len(places) > 0 &&
@@ -52,6 +92,7 @@ func (s *scheduler) finish() {
 	}
 	if revivable {
 		release := sync.OnceFunc(s.releaseAll)
+		s.leave(release)
 		for _, place := range places {
 			leakers.Store(place, release)
 		}
@@ -63,7 +104,7 @@ func (s *scheduler) waits() (waits []Wait) {
 		if t.joining {
 			continue
 		}
-		w := Wait{Goroutine: t.at.Goroutine, Call: t.at.Call, On: t.waitsOn(), Place: t.place, Started: t.started}
+		w := Wait{Goroutine: t.at.Goroutine, Call: t.at.Call, On: t.waitsOn(), Place: t.place, Started: t.origin.Place}
 		for _, h := range t.blockers() {
 			w.Holders = append(w.Holders, h.taken)
 		}
@@ -75,7 +116,7 @@ func (s *scheduler) waits() (waits []Wait) {
 // leakingPlaces returns where the remaining goroutines and timers were started.
 func (s *scheduler) leakingPlaces() (places []string) {
 	for _, t := range s.tasks {
-		places = append(places, t.started)
+		places = append(places, t.origin.Place)
 	}
 	for _, t := range s.timers {
 		places = append(places, t.place)

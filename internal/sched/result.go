@@ -1,5 +1,7 @@
 package sched
 
+import "time"
+
 // A Verdict says how a case ended.
 type Verdict int
 
@@ -38,6 +40,7 @@ type Result struct {
 	// Story lists the switches, if Config.Story asked. It keeps the first 10,000.
 	// A case that was stopped ends with a switch from its last goroutine to itself.
 	Story []Switch
+	Clock Clock
 
 	Waits  []Wait
 	Race   [2]Access
@@ -52,6 +55,28 @@ type Result struct {
 	Leaked int
 }
 
+// A Clock says what a case has had to do with time.
+type Clock struct {
+	Start   int64 // in Unix nanoseconds
+	Skipped time.Duration
+	// Read says that the case has read a clock that is not exact, and Rewound that another case had
+	// by then read a later time. A case that was given its Start is never Rewound.
+	Read, Rewound bool
+}
+
+// An EarlyTimer is a timer or sleep that ran out while goroutines could still run.
+type EarlyTimer struct {
+	Place string // where it was set
+	Skip  time.Duration
+	Sleep bool
+}
+
+// An Origin is the go statement, or the timer, that started a goroutine.
+type Origin struct {
+	Place string
+	Timer bool
+}
+
 // Backstage reports whether a goroutine was started by quiet code.
 func Backstage(goroutine int) bool { return goroutine >= firstBackstage }
 
@@ -59,13 +84,16 @@ func Backstage(goroutine int) bool { return goroutine >= firstBackstage }
 type Switch struct {
 	Step     int
 	From, To Position
-	// Why is "preempted", "yielded", "ended", "stopped", or what From waits for, as in Wait.On.
+	// Why is "preempted", "yielded", "ended", "stopped", "paused" for hegel's own work, or what
+	// From waits for, as in Wait.On.
 	Why string
 	// Stopped is From's place, and Resumed is To's. A preempted goroutine has yet to
 	// finish the statement there.
 	Stopped, Resumed string
-	// Elapsed is the time on the case's clock, in nanoseconds.
-	Elapsed int64
+	// Origin is From's, if the system started it.
+	Origin Origin
+	// Early lists the timers that were brought forward while From ran.
+	Early []EarlyTimer
 }
 
 // A Wait describes a goroutine that has not ended.

@@ -30,6 +30,9 @@ type Config struct {
 	MaxWait time.Duration
 	// ExactClock moves the clock only when every goroutine waits, as package synctest does.
 	ExactClock bool
+	// Start, in Unix nanoseconds, sets a clock that is not exact. Zero means the present or, if that
+	// is little later or there is Patience, the latest time that a case has read.
+	Start int64
 	// Patience is real time to spend, before skipping to a timer and again before
 	// declaring a deadlock, awaiting an outside goroutine that the case reached
 	// through memory alone, such as one that polls a queue. Set it, to 100 ms say,
@@ -46,7 +49,7 @@ func Run(config Config, main func(*Goroutine)) Result {
 		return Result{Verdict: Uncontrolled, Reason: "the test was not built by go tool hegel test"}
 	}
 	if config.Patience > 0 {
-		Revive()
+		reviveLatest()
 	}
 	s := newScheduler(config)
 	self, ok := attach(s.controllerTask).(controller)
@@ -62,7 +65,7 @@ func Run(config Config, main func(*Goroutine)) Result {
 	watchdog.Stop()
 	s.finish()
 	if s.result.Verdict == Uncontrolled {
-		Revive()
+		reviveLatest()
 		s.result.Abandoned = !g.await(cmp.Or(config.Timeout, 30*time.Second))
 	}
 	return s.result

@@ -38,6 +38,10 @@ const (
 	// Reseed makes Value the seed of the case's random numbers. It belongs to step 0
 	// and has the zero Position.
 	Reseed
+	// Date and Rewind keep a [Clock]'s Start beside the decisions, which the scheduler takes from
+	// [Config] instead. Rewind is for a clock that was Rewound.
+	Date
+	Rewind
 )
 
 // A question is a Decision without its Value.

@@ -16,7 +16,6 @@ const (
 	idleCost = 10
 	// cycleIdles is how many such waits a cycle of locks must outlast to be a deadlock.
 	cycleIdles = 1000
-	maxStory   = 10_000
 )
 
 // A scheduler is the state of one case. The controller and the running task use it
@@ -39,6 +38,8 @@ type scheduler struct {
 	undecided bool  // whether it paused only to let timers fire, before choosing
 	mainEnded bool
 	lingered  time.Duration
+	early     []EarlyTimer // since the last switch
+	drain
 
 	points     uint64 // of the case
 	stepBegan  uint64 // at this point
@@ -57,7 +58,8 @@ type scheduler struct {
 }
 
 func newScheduler(config Config) *scheduler {
-	s := &scheduler{config: config, clock: clock{now: epoch, earlyLeft: earlyAdvance}}
+	s := &scheduler{config: config, clock: clock{now: config.startTime(), earlyLeft: earlyAdvance}}
+	s.result.Clock.Start = s.now
 	if config.ExactClock {
 		s.earlyLeft = 0
 	}
@@ -98,9 +100,7 @@ func (s *scheduler) run() {
 		t.takeAwaitedLock()
 		t.thread.Resume()
 	}
-	if v := s.result.Verdict; v != Completed && v != Uncontrolled {
-		s.tell(last, last)
-	}
+	s.endStory(last)
 }
 
 // successor returns the task to run now that t has stopped, or nil if the case is over.
@@ -123,10 +123,11 @@ func (s *scheduler) successor(t *task) *task {
 			}
 			return s.next
 		}
-		if s.mainEnded {
+		if !s.mainEnded {
+			s.idle()
+		} else if !s.drainOn(t) {
 			break
 		}
-		s.idle()
 	}
 	return nil
 }
@@ -201,13 +202,13 @@ func (s *scheduler) idle() {
 		return
 	}
 	s.idles++
-	if when, ok := s.nextDeadline(); ok && (s.idles%cycleIdles != 0 || !s.locksFormCycle()) {
-		s.linger(time.Duration(when - s.now))
-		if s.outwaits(when - s.now) {
+	if next := s.nextTimer(); next != nil && (s.idles%cycleIdles != 0 || !s.locksFormCycle()) {
+		s.linger(time.Duration(next.when - s.now))
+		if s.outwaits(next.when - s.now) {
 			s.result.Verdict = Overdue
 			return
 		}
-		s.now = when
+		s.skipTo(next.when)
 		s.pointsLeft -= idleCost
 		return
 	}
@@ -251,23 +252,6 @@ func (s *scheduler) awaitsOutside() *task {
 func (s *scheduler) add(t *task) {
 	i, _ := slices.BinarySearchFunc(s.tasks, t.at.Goroutine, func(t *task, id int) int { return t.at.Goroutine - id })
 	s.tasks = slices.Insert(s.tasks, i, t)
-}
-
-// tell adds a switch to the story.
-func (s *scheduler) tell(from, to *task) {
-	if !s.config.Story || len(s.result.Story) == maxStory {
-		return
-	}
-	why := from.waitsOn()
-	if why == running && from == to {
-		why = "stopped"
-	} else if why == running {
-		why = "yielded"
-		if d := s.result.Schedule[s.step()]; len(d) > 0 && d[len(d)-1] == (Decision{Preempt, from.at, to.at.Goroutine}) {
-			why = "preempted"
-		}
-	}
-	s.result.Story = append(s.result.Story, Switch{s.step(), from.at, to.at, why, from.place, to.place, s.now - epoch})
 }
 
 // mix scrambles x, with the finaliser of SplitMix64.

@@ -17,12 +17,12 @@ const running = "running"
 // A task is the scheduler's view of a managed goroutine. The runtime calls its
 // exported methods on that goroutine; they ask for a pause by returning true.
 type task struct {
-	s       *scheduler
-	thread  thread
-	heir    thread // takes over when thread ends
-	at      Position
-	place   string
-	started string
+	s      *scheduler
+	thread thread
+	heir   thread // takes over when thread ends
+	at     Position
+	place  string
+	origin Origin
 
 	ended, asleep, joining bool
 	awaited                hold    // the lock that it waits for, if any
@@ -155,10 +155,10 @@ func (t *task) Spawn(child any) any {
 	switch {
 	case id != unnamed:
 	case t.quiet:
-		id, spawned.started, spawned.quiet = firstBackstage+t.s.backstage, t.place, true
+		id, spawned.origin.Place, spawned.quiet = firstBackstage+t.s.backstage, t.place, true
 		t.s.backstage++
 	default:
-		id, spawned.started = FirstStarted+t.s.started, t.place
+		id, spawned.origin = FirstStarted+t.s.started, Origin{t.place, t == t.s.controllerTask}
 		t.s.started++
 	}
 	spawned.at.Goroutine = id

@@ -56,3 +56,38 @@ func singlePreemptions(tape engine.Tape) (pairs [][2]engine.Decision) {
 	}
 	return pairs
 }
+
+// otherSchedules is how many failing schedules tryOtherSchedules thins.
+const otherSchedules = 30
+
+// tryOtherSchedules starts afresh in search of fewer preemptions. It is for goroutines that the
+// system starts, which no tape lists.
+func (r *refinement) tryOtherSchedules() {
+	for range otherSchedules {
+		best := r.Finding
+		if best.Schedule.Preemptions() <= 1 || !goesBeyondWorkers(*best.Schedule) || r.outOfTime() {
+			return
+		}
+		found := r.reschedule(scheduledReplay(best), freshPerCandidate)
+		if found == nil || len(found.Tape) > len(best.Tape) {
+			return
+		}
+		r.Finding = found
+		if r.thinSchedule(); r.Schedule.Preemptions() >= best.Schedule.Preemptions() {
+			r.Finding = best
+		}
+	}
+}
+
+// goesBeyondWorkers reports whether a schedule decides something that even a lone call leaves open.
+func goesBeyondWorkers(s engine.Schedule) bool {
+	return slices.ContainsFunc(s, func(d engine.Decision) bool {
+		switch d.Kind {
+		case sched.Preempt, sched.Pick:
+			return max(d.Goroutine, d.Value) >= sched.FirstStarted
+		case sched.Advance, sched.Shuffle:
+			return true
+		}
+		return false
+	})
+}

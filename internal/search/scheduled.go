@@ -3,10 +3,12 @@ package search
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hegel/hegel/engine"
 	"github.com/hegel/hegel/internal/instance"
+	"github.com/hegel/hegel/internal/sched"
 )
 
 // Goroutines that scheduled cases leave behind keep their memory for good. A search that is bounded
@@ -20,6 +22,9 @@ const (
 // smaller case.
 const maxFreshSchedules, freshPerCandidate = 5000, 300
 
+// maxCatchUp bounds the wait for the real clock. That is about as long as one case takes under stress.
+const maxCatchUp = 5 * time.Minute
+
 // scheduling reports whether cases run under the scheduler.
 func (s *Search) scheduling() bool { return s.Scheduled && s.Fallback == "" }
 
@@ -28,6 +33,15 @@ func (s *Search) fallBack(reason string) {
 	if s.Fallback != "" {
 		return
 	}
+	// Stress runs on the real clock, for which times that cases have kept may be yet to come.
+	limit := sched.ShortLead
+	if strings.HasSuffix(reason, engine.KeepsTimes) {
+		limit = maxCatchUp
+	}
+	if !s.SearchBy.IsZero() {
+		limit = min(limit, time.Until(s.SearchBy))
+	}
+	sched.CatchUp(limit)
 	if s.Fallback = reason; s.Budget > 0 && s.MinCases > 1 {
 		s.Budget += time.Since(s.start) // the default budget is too short to share
 	}
@@ -65,29 +79,9 @@ func scheduledReplay(f *instance.Finding) trial {
 	return trial{Case: engine.Case{Script: f.Tape, Scheduled: true, Schedule: f.Schedule}, like: f, enough: times(1)}
 }
 
-// isArtefact reports whether a scheduled failure came of not waiting for a goroutine outside the
-// case, and if so falls back to stress.
-func (s *Search) isArtefact(f *instance.Finding) bool {
-	if f.Schedule == nil || !f.IsVerdict() || f.Cause == engine.Race {
-		return false
-	}
-	t := scheduledReplay(f)
-	t.like, t.Wary = nil, true
-	found, e := s.try(t)
-	if found == nil && e.escape == "" {
-		t.Wary, t.enough = false, untilMiss(3)
-		if _, hasty := s.try(t); hasty.Failed == hasty.Replays {
-			e.escape = "its result depends on a goroutine outside the case"
-		}
-	}
-	if e.escape != "" {
-		s.fallBack(e.escape)
-	}
-	return e.escape != ""
-}
-
 // refineScheduled shrinks a failure that the scheduler found, and makes sure that it replays.
 func (r *refinement) refineScheduled() {
+	r.undate()
 	// A replay checks every invariant after every step, so it may fail earlier and in another way.
 	t := scheduledReplay(r.Finding)
 	t.like, t.visible = nil, true
@@ -106,6 +100,29 @@ func (r *refinement) refineScheduled() {
 		}
 	}
 	r.refineFlaky()
+}
+
+// undate has the failure start its clock at the present, unless it replays only at its own time.
+func (r *refinement) undate() {
+	if r.Schedule.Start() == 0 {
+		return
+	}
+	t := scheduledReplay(r.Finding)
+	t.like, t.visible, t.Schedule, t.enough = nil, true, r.Schedule.Undated(), untilMiss(confirmations)
+	if found, e := r.try(t); e.Failed == e.Replays && !e.diverged && found.IsVerdict() {
+		r.Finding = found
+	}
+}
+
+// reschedule runs a trial with up to n new schedules, and dates what it finds as the failure in hand is.
+func (r *refinement) reschedule(t trial, n int) *instance.Finding {
+	t.Schedule, t.enough = nil, untilFailure(n, 200*time.Millisecond)
+	found, _ := r.try(t)
+	if found != nil && found.Schedule.Start() != 0 && r.Schedule.Start() == 0 {
+		t.Schedule, t.enough = found.Schedule.Undated(), times(1)
+		found, _ = r.try(t)
+	}
+	return found
 }
 
 // replays reports whether the failure comes back every time, and by the same path.
@@ -135,9 +152,11 @@ func (r *refinement) shrinkScheduled() {
 
 // shrinkSchedule leaves the calls as they are, and looks for the fewest preemptions.
 func (r *refinement) shrinkSchedule() {
+	r.undate()
 	if r.thinSchedule(); r.Schedule.Preemptions() > 1 {
 		r.trySinglePreemptions()
 	}
+	r.tryOtherSchedules()
 }
 
 // shrinkCalls tries so many fresh schedules on each smaller candidate that the latest one misses.
@@ -147,10 +166,9 @@ func (r *refinement) shrinkCalls(fresh int) {
 		t.Schedule, t.enough = latest.Schedule, times(1)
 		found, _ := r.try(t)
 		size, was := sizeOf(t.Script), sizeOf(latest.Tape)
-		needsSchedule := hasRounds(t.Script) || !hasRounds(latest.Tape) && len(*latest.Schedule) > 0
+		needsSchedule := hasRounds(t.Script) || !hasRounds(latest.Tape) && len(*latest.Schedule) > 0 || goesBeyondWorkers(*latest.Schedule)
 		if found == nil && fresh > 0 && needsSchedule && slices.Compare(size[:], was[:]) < 0 {
-			t.Schedule, t.enough = nil, untilFailure(fresh, 200*time.Millisecond)
-			found, _ = r.try(t)
+			found = r.reschedule(t, fresh)
 		}
 		if found != nil && countCalls(found.Tape) <= was[0] {
 			latest = found
@@ -176,6 +194,9 @@ func sizeOf(tape engine.Tape) (size [2]int) {
 
 // adopts reports whether the failure comes back with a schedule, and then takes that.
 func (r *refinement) adopts(schedule engine.Schedule) (ok bool, followed engine.Schedule) {
+	if schedule.Start() != r.Schedule.Start() {
+		return false, nil // one replay at another time may fail by luck
+	}
 	t := scheduledReplay(r.Finding)
 	t.Schedule = &schedule
 	found, e := r.try(t)

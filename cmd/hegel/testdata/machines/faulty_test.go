@@ -2,6 +2,7 @@ package machines
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -137,5 +138,42 @@ func TestHangOutsideTheSchedulersSight(t *testing.T) {
 	err := hegel.CheckConcurrent(&call{func() error { <-outside; return nil }}, hegel.Steps(1), hegel.Timeout(100*time.Millisecond))
 	if err == nil || !strings.Contains(err.Error(), "Call hung") || !strings.Contains(err.Error(), "not scheduled: it waits on a channel made outside") {
 		t.Error(err)
+	}
+}
+
+func TestRaceOfStartedGoroutinesShrinksToOnePreemption(t *testing.T) {
+	machine := &call{func() error {
+		var wg sync.WaitGroup
+		var n atomic.Int64
+		for range 2 {
+			wg.Go(func() { n.Store(n.Load() + 1) })
+		}
+		if wg.Wait(); n.Load() != 2 {
+			return errors.New("lost")
+		}
+		return nil
+	}}
+	for seed := range uint64(20) {
+		report := failsSurely(t, machine, 1, hegel.Seed(seed))
+		if strings.Count(report, "preempted") != 1 || strings.Count(report, "waits on") != 1 ||
+			strings.Count(report, "started at") != 2 || strings.Contains(report, "clock") {
+			t.Errorf("seed %d: %s", seed, report)
+		}
+	}
+}
+
+func TestStoryShowsATimerThatFiredEarly(t *testing.T) {
+	report := failsSurely(t, &call{func() error {
+		var late atomic.Bool
+		defer time.AfterFunc(50*time.Millisecond, func() { late.Store(true) }).Stop()
+		if late.Load() {
+			return errors.New("late")
+		}
+		return nil
+	}}, 1)
+	for _, want := range []string{"is slow: 50ms pass", "started by a timer", "it started at the present and skipped 50ms"} {
+		if !strings.Contains(report, want) {
+			t.Errorf("no %q in %s", want, report)
+		}
 	}
 }
