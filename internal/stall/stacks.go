@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
+// usualStack is room for the text of most stacks. A dump that does not fit is taken all over again.
+const usualStack = 4 << 10
+
 func dumpStacks() string {
-	for size := 64 << 10; ; size *= 4 {
+	for size := 64<<10 + runtime.NumGoroutine()*usualStack; ; size *= 4 {
 		buf := make([]byte, size)
 		if n := runtime.Stack(buf, true); n < size {
 			return string(buf[:n])
@@ -24,7 +27,6 @@ var (
 	header   = regexp.MustCompile(`^goroutine (\d+) [^\[]*\[(.*?)(?: \(scan\))?(?:,| labels:|\]:)`)
 	inBubble = regexp.MustCompile(`synctest bubble (\d+)`)
 	creator  = regexp.MustCompile(`^created by (.*?)(?: in goroutine (\d+))?$`)
-	position = regexp.MustCompile(`^\t(.*):(\d+)(?: \+0x.*| fp=.*)?$`)
 )
 
 // parseStacks reads the output of runtime.Stack, skipping lines it does not know.
@@ -42,13 +44,25 @@ func parseStacks(dump string) []Goroutine {
 			g.bubble = number(m[1])
 		}
 		for i := 2; i < len(lines); i++ {
-			if at := position.FindStringSubmatch(lines[i]); at != nil {
-				g.add(lines[i-1], Frame{File: at[1], Line: number(at[2])})
+			if at, ok := parsePosition(lines[i]); ok {
+				g.add(lines[i-1], at)
 			}
 		}
 		all = append(all, g)
 	}
 	return all
+}
+
+// parsePosition reads a line such as "\t/src/a.go:12 +0x1d". Most lines are, so it does without a regexp.
+func parsePosition(line string) (Frame, bool) {
+	line, indented := strings.CutPrefix(line, "\t")
+	colon := strings.LastIndexByte(line, ':')
+	if !indented || colon < 0 {
+		return Frame{}, false
+	}
+	digits, _, _ := strings.Cut(line[colon+1:], " ")
+	n, err := strconv.Atoi(digits)
+	return Frame{File: line[:colon], Line: n}, err == nil
 }
 
 // add records a frame, given the line that names its function.
