@@ -12,8 +12,8 @@ linters:
   settings:
     errcheck:
       exclude-functions:
-        - github.com/hegel/hegel_test.expectFailure
-        - github.com/hegel/hegel_test.expectTrace
+        - github.com/hegel/hegel/acceptance_test.expectFailure
+        - github.com/hegel/hegel/acceptance_test.expectTrace
   exclusions:
     presets:
       - std-error-handling

@@ -1,9 +1,0 @@
-package hegel_test
-
-import (
-	"testing"
-
-	"github.com/hegel/hegel/internal/gotest"
-)
-
-func TestMain(m *testing.M) { gotest.Main(m) }
