@@ -9,14 +9,13 @@ linters:
     - nolintlint
     - unconvert
     - usestdlibvars
-  settings:
-    errcheck:
-      exclude-functions:
-        - github.com/hegel/hegel/acceptance_test.expectFailure
-        - github.com/hegel/hegel/acceptance_test.expectTrace
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These return a failure that they have already checked.
+      - linters: [errcheck]
+        source: ^\s*expect(Failure|Trace)\(
 formatters:
   enable:
     - gofmt

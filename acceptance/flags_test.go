@@ -102,11 +102,11 @@ func TestImportsPointDown(t *testing.T) {
 	t.Parallel()
 	const module = "github.com/hegel/hegel"
 	for pkg, unwanted := range map[string][]string{
-		"..":       {"golang.org/x/tools", module + "/cmd", module + "/bench"},
-		"./gen":    {module + "\n"},
-		"./engine": {module + "\n", "\ntesting\n"},
-		"./shrink": {module + "\n", "\ntesting\n"},
-		"./report": {module + "\n"},
+		"..":        {"golang.org/x/tools", module + "/cmd", module + "/bench"},
+		"../gen":    {module + "\n"},
+		"../engine": {module + "\n", "\ntesting\n"},
+		"../shrink": {module + "\n", "\ntesting\n"},
+		"../report": {module + "\n"},
 	} {
 		out, err := goCommand("list", "-deps", pkg)
 		if err != nil {
