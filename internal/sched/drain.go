@@ -11,11 +11,11 @@ const (
 // A drain lets the goroutines and timers of a completed case run out on its clock, since they may
 // hold what is a package's, such as a place in a semaphore.
 type drain struct {
-	draining  bool
-	until     int64
-	fewest    int // goroutines and timers that have remained
-	idlesLeft int
-	story     int // its length before the drain
+	draining    bool
+	until       int64
+	fewest      int // goroutines and timers that have remained
+	idlesLeft   int
+	storyBefore int // its length
 }
 
 // drainOn moves the clock, as no task can run after t, and reports whether that is still of use.
@@ -29,7 +29,7 @@ func (s *scheduler) drainOn(t *task) bool {
 		if s.early != nil {
 			s.tell(t, t)
 		}
-		s.drain = drain{draining: true, until: s.now + drainTime, fewest: remaining + 1, story: len(s.result.Story)}
+		s.drain = drain{draining: true, until: s.now + drainTime, fewest: remaining + 1, storyBefore: len(s.result.Story)}
 	}
 	if remaining < s.fewest {
 		s.fewest, s.idlesLeft = remaining, drainIdles

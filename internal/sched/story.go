@@ -31,7 +31,7 @@ func (s *scheduler) endStory(last *task) {
 	switch v := s.result.Verdict; {
 	case v == Uncontrolled:
 	case v == Completed && s.draining:
-		s.result.Story = s.result.Story[:s.drain.story]
+		s.result.Story = s.result.Story[:s.storyBefore]
 	case v != Completed || s.early != nil:
 		s.tell(last, last)
 	}

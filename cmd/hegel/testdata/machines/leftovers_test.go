@@ -46,13 +46,14 @@ func TestGoroutinesAndTimersRunOut(t *testing.T) {
 }
 
 func TestStoppedGoroutinesCauseNoDeadlock(t *testing.T) {
+	var shared atomic.Int64
 	outlastsTheCase := func() {
-		for range 50 {
-			time.Sleep(time.Microsecond)
+		for range 50_000 {
+			shared.Load()
 		}
 	}
 	r := &recorder{TB: t}
-	hegel.RunConcurrent(r, limited(outlastsTheCase), hegel.Cases(10), hegel.Steps(2))
+	hegel.RunConcurrent(r, limited(outlastsTheCase), hegel.Cases(10), hegel.Steps(2), hegel.MaxConcurrency(2))
 	if r.fatal != "" || !strings.Contains(r.log, "went on as a stress test") {
 		t.Errorf("it failed with %q, and logged %q", r.fatal, r.log)
 	}
@@ -90,13 +91,16 @@ func TestClockRunsOnFromCaseToCase(t *testing.T) {
 type punctual struct{ began time.Time }
 
 func (p *punctual) Setup() error {
-	if since := time.Since(p.began); since < 0 || since > time.Hour {
+	if since := time.Since(p.began); since < 0 || since > 5*time.Hour {
 		return errors.New("the clock is far from the present")
 	}
 	return nil
 }
 
-func (p *punctual) Rule_Skip() { time.Sleep(5 * time.Second) }
+func (p *punctual) Rule_Skip() error {
+	time.Sleep(5 * time.Second)
+	return p.Setup()
+}
 
 func TestClockStartsAtThePresent(t *testing.T) {
 	began := time.Now()
