@@ -15,7 +15,7 @@ linters:
     rules:
       # These return a failure that they have already checked.
       - linters: [errcheck]
-        source: ^\s*expect(Failure|Trace)\(
+        source: \bexpect[A-Z]\w*\(
 formatters:
   enable:
     - gofmt
