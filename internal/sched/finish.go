@@ -9,34 +9,6 @@ import (
 // function that releases what it left last, or nil if that has been released.
 var leakers sync.Map
 
-// leftovers holds, for each completed case that has left goroutines behind, what releases them.
-var leftovers struct {
-	sync.Mutex
-	releases []func()
-}
-
-// Thaw hands to Go's scheduler the goroutines of the last n completed cases that left any, and
-// reports whether there were such cases. What they hold may be what another case lacks.
-func Thaw(n int) (thawed bool) {
-	leftovers.Lock()
-	defer leftovers.Unlock()
-	kept := max(len(leftovers.releases)-n, 0)
-	for _, release := range leftovers.releases[kept:] {
-		release()
-		thawed = true
-	}
-	leftovers.releases = slices.Delete(leftovers.releases, kept, len(leftovers.releases))
-	return thawed
-}
-
-func (s *scheduler) leave(release func()) {
-	if len(s.tasks) > 0 {
-		leftovers.Lock()
-		defer leftovers.Unlock()
-		leftovers.releases = append(leftovers.releases, release)
-	}
-}
-
 // Revive ends a run of cases, and readies the process for code outside them. It waits out a short
 // [Lead], and forgets a long one.
 func Revive() {
@@ -44,6 +16,7 @@ func Revive() {
 	if Lead() > ShortLead {
 		latest.Store(0)
 	}
+	suspected.Clear()
 	reviveLatest()
 }
 

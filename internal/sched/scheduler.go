@@ -206,6 +206,7 @@ func (s *scheduler) idle() {
 		s.linger(time.Duration(next.when - s.now))
 		if s.outwaits(next.when - s.now) {
 			s.result.Verdict = Overdue
+			s.suspectLeftovers()
 			return
 		}
 		s.skipTo(next.when)
@@ -213,6 +214,7 @@ func (s *scheduler) idle() {
 		return
 	}
 	s.result.Verdict = Deadlock
+	s.suspectLeftovers()
 	s.lingered = 0
 	s.linger(s.config.Patience)
 }

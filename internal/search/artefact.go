@@ -11,9 +11,7 @@ import (
 )
 
 const (
-	// thawedCases bounds the cases whose goroutines are let go on suspicion, as they may never end.
-	thawedCases = 100
-	// They then have this long to give back what they hold, and ten times that before a hang is believed.
+	// thawTime is how long the goroutines of earlier cases have to give back what they hold.
 	thawTime = 100 * time.Millisecond
 	// laterStarts is how many starts of the clock may be tried on a failure that could depend on it.
 	laterStarts = 20
@@ -55,10 +53,8 @@ func (s *Search) blameClock(f *instance.Finding) string {
 // the case, which may be one that an earlier case left.
 func (s *Search) blameOutsiders(f *instance.Finding) string {
 	const outsider = "its result depends on a goroutine outside the case"
-	thawed := sched.Thaw(thawedCases)
-	if thawed && isHang(f) {
-		time.Sleep(10 * thawTime)
-	} else if thawed {
+	thawed := sched.Thaw(sched.ThawedCases)
+	if thawed {
 		time.Sleep(thawTime)
 	}
 	t := scheduledReplay(f)

@@ -52,10 +52,11 @@ func TestStoppedGoroutinesCauseNoDeadlock(t *testing.T) {
 			shared.Load()
 		}
 	}
-	r := &recorder{TB: t}
-	hegel.RunConcurrent(r, limited(outlastsTheCase), hegel.Cases(10), hegel.Steps(2), hegel.MaxConcurrency(2))
-	if r.fatal != "" || !strings.Contains(r.log, "went on as a stress test") {
-		t.Errorf("it failed with %q, and logged %q", r.fatal, r.log)
+	for seed := range uint64(10) {
+		err := hegel.CheckConcurrent(limited(outlastsTheCase), hegel.Seed(seed), hegel.Cases(6), hegel.Steps(2), hegel.Parallel(1+int(seed%2)))
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
 	}
 }
 
