@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/hegel/hegel"
-	"github.com/hegel/hegel/gen"
 	far "github.com/hegel/hegel/acceptance/testdata/regress/foreign"
+	"github.com/hegel/hegel/gen"
 )
 
 var buggy = os.Getenv("FIXED") == ""
